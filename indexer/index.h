@@ -1,0 +1,23 @@
+/* One indexing run: a tree in, a published snapshot out. */
+#pragma once
+
+#include <gio/gio.h>
+#include <stdbool.h>
+
+/* NULL, 0 and false mean "not given". */
+typedef struct {
+    char *directory;
+    char *project, *version;
+    gboolean is_default;
+    char *compdb;
+    GStrv excludes;
+    int jobs;
+    gboolean only_built;
+    gboolean full;
+    gboolean no_sharing;
+    int unit_seconds, unit_megabytes;
+} IndexOptions;
+
+/* Prints its progress and summary. `database` is a libpq connection string; the schema is made if it is missing.
+ * True once the snapshot is published; after false, what was published before is as it was. */
+bool index_run(const IndexOptions *options, const char *database, GCancellable *cancellable, GError **error);

@@ -1,0 +1,28 @@
+/* Which files on disk belong to the project, and under what path. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define BUILD_PREFIX "@build/"
+
+typedef struct {
+    char *root;     /* a real path */
+    char *build;    /* the real path of the compile database's directory if that is outside the root, or NULL */
+    GStrv excludes; /* globs, as in git's pathspecs; never NULL */
+} Scope;
+
+/* The project's path for a real path. NULL if it is outside, excluded, or has the name of a secret. Reads no file. */
+char *scope_project_path(const Scope *scope, const char *real_path);
+char *scope_real_path(const Scope *scope, const char *project_path);
+
+typedef enum {
+    SOURCE_OTHER,
+    SOURCE_C,
+    SOURCE_CXX,
+    SOURCE_HEADER,   /* .h, .hpp and the like: may be parsed alone */
+    SOURCE_FRAGMENT, /* .inc, .def, .inl and the like: C or C++ that makes sense only where it is included */
+} SourceType;
+
+/* Goes by the name alone. */
+SourceType source_type_of(const char *path);
