@@ -3,15 +3,33 @@ project(refdex VERSION 0.1.0 LANGUAGES C)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
 endif()
 
+option(REFDEX_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(REFDEX_WERROR "Treat warnings as errors" OFF)
+option(REFDEX_TESTS "Build the tests" ON)
+
+include(cmake/Embed.cmake)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(BASE REQUIRED IMPORTED_TARGET gio-2.0 gio-unix-2.0 jansson libpq libxxhash libzstd liblz4 libpcre2-8)
 
 add_compile_definitions(_GNU_SOURCE REFDEX_VERSION="${PROJECT_VERSION}")
-add_compile_options(-Wall -Wextra -Wshadow)
+add_compile_options(-Wall -Wextra -Wshadow -Werror=implicit-function-declaration
+                    "SHELL:-include \"${PROJECT_SOURCE_DIR}/common/banned.h\"")
+if(REFDEX_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(REFDEX_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 add_subdirectory(common)
+
+if(REFDEX_TESTS)
+  add_subdirectory(tests)
+endif()
