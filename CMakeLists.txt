@@ -29,6 +29,7 @@ endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 add_subdirectory(common)
+add_subdirectory(indexer)
 
 if(REFDEX_TESTS)
   add_subdirectory(tests)

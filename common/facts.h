@@ -58,6 +58,7 @@ typedef struct {
     Position start, end; /* the end is exclusive */
     Position name;       /* of its occurrence */
     uint32_t symbol;
+    uint32_t outer; /* 1 + index of the nearest earlier extent that ends no sooner, or 0; the builder sets it */
 } Extent;
 
 typedef enum {
