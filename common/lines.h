@@ -7,6 +7,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -22,8 +23,10 @@ static inline int position_compare(Position a, Position b)
 }
 
 typedef struct {
-    uint32_t count;   /* a final line end starts no further line */
-    uint32_t *starts; /* the offset of each line, and then the size of the text */
+    uint32_t count;    /* a final line end starts no further line */
+    uint32_t *starts;  /* the offset of each line, and then the size of the text */
+    char line_end;     /* LF or CR */
+    bool is_last_open; /* the last line has no line end */
 } Lines;
 
 void lines_init(Lines *lines, const char *text, size_t size);
@@ -32,3 +35,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lines, lines_release)
 
 /* The size of the text is a valid offset too. */
 Position lines_position(const Lines *lines, uint32_t offset);
+
+/* The size of the byte order mark that starts the text: 0 or 3. */
+size_t byte_order_mark_size(const char *text, size_t size);

@@ -1,0 +1,31 @@
+/* Parts of a stored document. Say what is wanted of each document, then fetch it all in one round trip. */
+#pragma once
+
+#include "common/facts.h"
+#include "common/manifest.h"
+
+typedef struct Excerpt Excerpt;
+
+/* The manifest must outlive it. */
+Excerpt *excerpt_new(const Manifest *manifest, uint32_t document);
+void excerpt_free(Excerpt *excerpt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Excerpt, excerpt_free)
+
+/* Inclusive; the part of the range that the file lacks is ignored. */
+void excerpt_want_lines(Excerpt *excerpt, uint32_t first, uint32_t last);
+/* Facts with only the functions and their symbols. */
+void excerpt_want_functions(Excerpt *excerpt);
+void excerpt_want_facts(Excerpt *excerpt);
+
+/* Fetches what is wanted and not yet there, so it may be called again. The excerpts may be of several projects.
+ * ERROR_GONE if a snapshot has been collected. */
+bool excerpts_fetch(Database *database, Excerpt *const *excerpts, size_t count, GError **error);
+
+/* A line's own bytes, as common/lines.h defines it, with no terminator. NULL if it was not fetched or does not exist.
+ * Lines are found fastest in rising order. */
+const char *excerpt_line(Excerpt *excerpt, uint32_t line, size_t *size);
+/* The fullest facts fetched; empty if none. */
+const Facts *excerpt_facts(const Excerpt *excerpt);
+
+/* All of a document's bytes, as they were indexed. Its content must be CONTENT_TEXT. */
+GBytes *document_read_text(Database *database, const Manifest *manifest, uint32_t document, GError **error);

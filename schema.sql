@@ -1,0 +1,271 @@
+-- The data model. docs/storage.md explains it.
+--
+--   project    A named tree, and the options that later runs remember.
+--   version    A name for a snapshot.
+--   snapshot   What one run published: a set of documents in path order, the segments that index them, and its units.
+--   document   A path, a text, and the merge of all contributions to that file.
+--   text       A file's bytes, in compressed line-aligned chunks.
+--   unit       One parse: its command, the texts that it read, its diagnostics and its contributions.
+--   contribution   What some unit learned about one file.
+--   segment    An inverted index over some documents: sorted terms in compressed blocks, and dictionaries of names.
+--
+-- Only projects, versions and a snapshot's retirement ever change. Texts, documents, units and contributions are keyed
+-- by a digest of their content (as a uuid), so versions share them; snapshots and segments have random ids. No key
+-- therefore ever comes to mean something else, and readers may cache by key. Every key leads with the project. Paths
+-- are bytea, since a file name need not be text. What no snapshot reaches is deleted.
+
+CREATE SCHEMA refdex;
+
+CREATE TABLE refdex.format (version integer NOT NULL);
+INSERT INTO refdex.format VALUES (1);
+
+CREATE TABLE refdex.projects (
+    id       integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name     text COLLATE "C" NOT NULL UNIQUE,
+    root     bytea NOT NULL,   -- of the latest run
+    compdb   bytea,            -- relative to the root if it lies there
+    excludes bytea[] NOT NULL,
+    encoding text
+);
+
+CREATE TABLE refdex.snapshots (
+    project     integer NOT NULL,
+    id          bigint NOT NULL,
+    version     text COLLATE "C" NOT NULL,
+    root        bytea NOT NULL,
+    commit      text,
+    indexed     timestamptz NOT NULL,
+    retired     timestamptz,      -- when its version moved on; it stays readable for ten minutes more
+    clean       integer NOT NULL, -- files: parsed without errors,
+    with_errors integer NOT NULL, --   parsed with errors,
+    spelled     integer NOT NULL, --   not parsed,
+    skipped     integer NOT NULL, --   and listed without their text
+    inferred    integer NOT NULL, -- of those parsed, the ones with no real command
+    bytes       bigint NOT NULL,  -- of its texts
+    segments    bigint[] NOT NULL,
+    units       uuid[] NOT NULL,
+    documents   uuid[] NOT NULL,
+    manifest    bytea NOT NULL,   -- common/manifest.c
+    PRIMARY KEY (project, id)
+);
+
+CREATE TABLE refdex.versions (
+    project    integer NOT NULL REFERENCES refdex.projects,
+    name       text COLLATE "C" NOT NULL,
+    snapshot   bigint NOT NULL,
+    is_default boolean NOT NULL, -- indexed with --default
+    created    timestamptz NOT NULL,
+    PRIMARY KEY (project, name),
+    FOREIGN KEY (project, snapshot) REFERENCES refdex.snapshots
+);
+
+CREATE TABLE refdex.documents (
+    project   integer NOT NULL,
+    key       uuid NOT NULL,
+    path      bytea NOT NULL,
+    text      uuid,                           -- null if the file is listed without its text
+    functions bytea COMPRESSION lz4 NOT NULL, -- the part of the facts that a page of results needs
+    facts     bytea COMPRESSION lz4 NOT NULL, -- common/facts.h
+    PRIMARY KEY (project, key)
+) WITH (toast_tuple_target = 4080);
+
+CREATE TABLE refdex.chunks (
+    project integer NOT NULL,
+    text    uuid NOT NULL,
+    number  integer NOT NULL,
+    data    bytea NOT NULL, -- common/text.c
+    PRIMARY KEY (project, text, number)
+) WITH (toast_tuple_target = 8160);
+
+CREATE TABLE refdex.units (
+    project       integer NOT NULL,
+    key           uuid NOT NULL,
+    command       uuid NOT NULL,    -- a digest of the command, relative to the root
+    path          bytea,            -- null for shared headers and for a batch of headers
+    base          uuid,             -- the shared headers that it was parsed on, whose inputs and facts count as its own
+    is_shared     boolean NOT NULL,
+    parsed        text NOT NULL,    -- built or inferred
+    errors        integer NOT NULL, -- with its base's
+    failure       text,             -- why it has no result
+    input_paths   bytea[] COMPRESSION lz4 NOT NULL, -- these three run in step
+    input_texts   uuid[] NOT NULL,
+    contributions uuid[] NOT NULL,
+    PRIMARY KEY (project, key)
+);
+
+CREATE TABLE refdex.diagnostics (
+    project integer NOT NULL,
+    unit    uuid NOT NULL,
+    number  integer NOT NULL,
+    path    bytea,            -- null if it has no place in the project
+    line    integer NOT NULL,
+    col     integer NOT NULL, -- in bytes
+    message text NOT NULL,
+    PRIMARY KEY (project, unit, number)
+);
+
+CREATE TABLE refdex.contributions (
+    project integer NOT NULL,
+    key     uuid NOT NULL,
+    facts   bytea NOT NULL, -- common/facts.h, compressed with zstd
+    PRIMARY KEY (project, key)
+) WITH (toast_tuple_target = 8160);
+
+CREATE TABLE refdex.segments (
+    project   integer NOT NULL,
+    id        bigint NOT NULL,
+    documents uuid[] NOT NULL, -- in path order; postings number them from 0
+    PRIMARY KEY (project, id)
+);
+
+CREATE TABLE refdex.blocks (
+    project    integer NOT NULL,
+    segment    bigint NOT NULL,
+    first_term bytea NOT NULL,
+    data       bytea NOT NULL, -- common/terms.c
+    PRIMARY KEY (project, segment, first_term)
+) WITH (toast_tuple_target = 8160);
+
+CREATE TABLE refdex.dictionaries (
+    project integer NOT NULL,
+    segment bigint NOT NULL,
+    class   integer NOT NULL,
+    data    bytea NOT NULL, -- common/dictionary.h, compressed with zstd
+    PRIMARY KEY (project, segment, class)
+);
+
+-- These arrive compressed, or are digests.
+ALTER TABLE refdex.snapshots ALTER manifest SET STORAGE EXTERNAL, ALTER documents SET STORAGE EXTERNAL,
+    ALTER units SET STORAGE EXTERNAL;
+ALTER TABLE refdex.chunks ALTER data SET STORAGE EXTERNAL;
+ALTER TABLE refdex.units ALTER input_texts SET STORAGE EXTERNAL, ALTER contributions SET STORAGE EXTERNAL;
+ALTER TABLE refdex.contributions ALTER facts SET STORAGE EXTERNAL;
+ALTER TABLE refdex.segments ALTER documents SET STORAGE EXTERNAL;
+ALTER TABLE refdex.blocks ALTER data SET STORAGE EXTERNAL;
+ALTER TABLE refdex.dictionaries ALTER data SET STORAGE EXTERNAL;
+
+-- Each version with its snapshot. Within a project, the one with the lowest `preference` answers by default.
+CREATE VIEW refdex.published AS
+SELECT p.id AS project, p.name AS project_name, v.name AS version, v.snapshot,
+       row_number() OVER (PARTITION BY p.id, p.name ORDER BY v.is_default DESC, v.name <> 'current', v.created)
+           AS preference
+FROM refdex.projects p JOIN refdex.versions v ON v.project = p.id;
+
+-- The units of each snapshot, without the shared headers that they stand on.
+CREATE VIEW refdex.snapshot_units AS
+SELECT s.project, s.id AS snapshot, u.key AS unit, u.path, u.parsed, u.errors, u.failure
+FROM refdex.snapshots s CROSS JOIN unnest(s.units) AS listed (key)
+JOIN refdex.units u ON u.project = s.project AND u.key = listed.key
+WHERE NOT u.is_shared;
+
+-- A unit's diagnostics after those of its bases: order them by `depth DESC, number`.
+CREATE FUNCTION refdex.unit_diagnostics(project integer, unit uuid)
+RETURNS TABLE (depth integer, number integer, path bytea, line integer, col integer, message text)
+LANGUAGE sql STABLE AS $$
+    WITH RECURSIVE chain (key, depth) AS (
+        SELECT $2, 0
+        UNION ALL
+        SELECT u.base, c.depth + 1 FROM chain c JOIN refdex.units u ON u.project = $1 AND u.key = c.key
+        WHERE u.base IS NOT NULL)
+    SELECT c.depth, d.number, d.path, d.line, d.col, d.message
+    FROM chain c JOIN refdex.diagnostics d ON d.project = $1 AND d.unit = c.key
+$$;
+
+-- The rest is for people at psql: it unpacks the records of common/facts.h, with the numbers of common/kinds.h.
+
+CREATE FUNCTION refdex.u16(data bytea, at integer) RETURNS integer LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN get_byte(data, at) | (get_byte(data, at + 1) << 8);
+
+CREATE FUNCTION refdex.u32(data bytea, at integer) RETURNS integer LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN refdex.u16(data, at) | (refdex.u16(data, at + 2) << 16);
+
+CREATE FUNCTION refdex.id_at(data bytea, at integer) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN nullif(lpad(to_hex(refdex.u32(data, at + 4)), 8, '0') || lpad(to_hex(refdex.u32(data, at)), 8, '0'),
+              '0000000000000000');
+
+-- Bytes as text, escaped if they are not UTF-8.
+CREATE FUNCTION refdex.readable(data bytea) RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+    RETURN convert_from(data, 'UTF8');
+EXCEPTION WHEN character_not_in_repertoire THEN
+    RETURN encode(data, 'escape');
+END $$;
+
+CREATE FUNCTION refdex.string_at(data bytea, at integer) RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+DECLARE
+    span integer := 128;
+    stop integer;
+BEGIN
+    LOOP
+        stop := position('\x00'::bytea IN substr(data, at + 1, span));
+        EXIT WHEN stop > 0 OR span > length(data);
+        span := span * 8;
+    END LOOP;
+    RETURN convert_from(substr(data, at + 1, stop - 1), 'UTF8');
+END $$;
+
+CREATE FUNCTION refdex.kind_name(kind integer) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN ('{namespace,class,struct,union,enum,enumerator,typedef,concept,function,method,constructor,destructor,field,
+          variable,local,argument,template_parameter,macro,label}'::text[])[kind];
+
+CREATE FUNCTION refdex.role_names(roles integer) RETURNS text[] LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN ARRAY(SELECT name
+             FROM unnest('{definition,declaration,reference,read,write,call,address,base,implicit,virtual,
+                           indirect}'::text[]) WITH ORDINALITY AS role (name, bit)
+             WHERE roles & (1 << (bit::integer - 1)) <> 0 ORDER BY bit);
+
+-- The symbols that some facts mention, apart from included files. `|| ''` decompresses the facts once, not per byte.
+CREATE FUNCTION refdex.facts_symbols(facts bytea)
+RETURNS TABLE (number integer, id text, parent text, name text, qualified_name text, kind text, signature text)
+LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+DECLARE
+    data bytea := facts || ''::bytea;
+    strings integer := length(data) - refdex.u32(data, 28);
+BEGIN
+    RETURN QUERY
+    SELECT (at - 32) / 48, refdex.id_at(data, at), refdex.id_at(data, at + 8),
+           refdex.string_at(data, strings + refdex.u32(data, at + 16)),
+           refdex.string_at(data, strings + refdex.u32(data, at + 20)),
+           refdex.kind_name(refdex.u16(data, at + 44)),
+           nullif(refdex.string_at(data, strings + refdex.u32(data, at + 24)), '')
+    FROM generate_series(32, 32 + 48 * (refdex.u32(data, 4) - 1), 48) AS at
+    WHERE refdex.u16(data, at + 44) <> 20;
+END $$;
+
+CREATE FUNCTION refdex.facts_occurrences(facts bytea)
+RETURNS TABLE (line integer, byte_column integer, symbol text, name text, qualified_name text, kind text,
+               roles text[], function text)
+LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+DECLARE
+    data bytea := facts || ''::bytea;
+    occurrences integer := 32 + 48 * refdex.u32(data, 4);
+    functions integer := occurrences + 20 * refdex.u32(data, 8);
+BEGIN
+    RETURN QUERY
+    WITH mentioned AS MATERIALIZED (SELECT * FROM refdex.facts_symbols(data))
+    SELECT refdex.u32(data, at), refdex.u32(data, at + 4), s.id, s.name, s.qualified_name, s.kind,
+           refdex.role_names(refdex.u16(data, at + 18)), f.qualified_name
+    FROM generate_series(occurrences, functions - 20, 20) AS at
+    JOIN mentioned s ON s.number = refdex.u32(data, at + 8)
+    LEFT JOIN mentioned f ON f.number = CASE WHEN refdex.u32(data, at + 12) > 0
+                                             THEN refdex.u32(data, functions + 28 * refdex.u32(data, at + 12) - 4) END;
+END $$;
+
+CREATE VIEW refdex.files AS
+SELECT p.name AS project, v.name AS version, refdex.readable(d.path) AS path, d.facts
+FROM refdex.projects p
+JOIN refdex.versions v ON v.project = p.id
+JOIN refdex.snapshots s ON s.project = p.id AND s.id = v.snapshot
+CROSS JOIN unnest(s.documents) AS listed (key)
+JOIN refdex.documents d ON d.project = p.id AND d.key = listed.key;
+
+CREATE VIEW refdex.symbols AS
+SELECT f.project, f.version, s.id, s.name, s.qualified_name, s.kind, max(s.signature) AS signature,
+       max(s.parent) AS parent
+FROM refdex.files f CROSS JOIN refdex.facts_symbols(nullif(f.facts, '')) s
+GROUP BY f.project, f.version, s.id, s.name, s.qualified_name, s.kind;
+
+-- What the compiler resolved. Hits by spelling are in the postings alone.
+CREATE VIEW refdex.occurrences AS
+SELECT f.project, f.version, f.path, o.*
+FROM refdex.files f CROSS JOIN refdex.facts_occurrences(nullif(f.facts, '')) o;
