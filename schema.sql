@@ -151,11 +151,12 @@ SELECT p.id AS project, p.name AS project_name, v.name AS version, v.snapshot,
            AS preference
 FROM refdex.projects p JOIN refdex.versions v ON v.project = p.id;
 
--- The units of each snapshot, without the shared headers that they stand on.
+-- The units of each snapshot, without the shared headers that they stand on. Here and below, LIMIT 1 makes a join go
+-- by key even while the planner has no statistics on what a run has just loaded.
 CREATE VIEW refdex.snapshot_units AS
 SELECT s.project, s.id AS snapshot, u.key AS unit, u.path, u.parsed, u.errors, u.failure
 FROM refdex.snapshots s CROSS JOIN unnest(s.units) AS listed (key)
-JOIN refdex.units u ON u.project = s.project AND u.key = listed.key
+CROSS JOIN LATERAL (SELECT * FROM refdex.units WHERE project = s.project AND key = listed.key LIMIT 1) u
 WHERE NOT u.is_shared;
 
 -- A unit's diagnostics after those of its bases: order them by `depth DESC, number`.
@@ -248,7 +249,7 @@ BEGIN
     FROM generate_series(occurrences, functions - 20, 20) AS at
     JOIN mentioned s ON s.number = refdex.u32(data, at + 8)
     LEFT JOIN mentioned f ON f.number = CASE WHEN refdex.u32(data, at + 12) > 0
-                                             THEN refdex.u32(data, functions + 28 * refdex.u32(data, at + 12) - 4) END;
+                                             THEN refdex.u32(data, functions + 32 * refdex.u32(data, at + 12) - 8) END;
 END $$;
 
 CREATE VIEW refdex.files AS
@@ -257,7 +258,7 @@ FROM refdex.projects p
 JOIN refdex.versions v ON v.project = p.id
 JOIN refdex.snapshots s ON s.project = p.id AND s.id = v.snapshot
 CROSS JOIN unnest(s.documents) AS listed (key)
-JOIN refdex.documents d ON d.project = p.id AND d.key = listed.key;
+CROSS JOIN LATERAL (SELECT * FROM refdex.documents WHERE project = p.id AND key = listed.key LIMIT 1) d;
 
 CREATE VIEW refdex.symbols AS
 SELECT f.project, f.version, s.id, s.name, s.qualified_name, s.kind, max(s.signature) AS signature,

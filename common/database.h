@@ -41,6 +41,7 @@ Value value_int64(int64_t number);
 Value value_digest(Digest digest);    /* a uuid */
 Value value_string(const char *text); /* text or bytea; NULL is null */
 Value value_bytes(const void *data, size_t size);
+Value value_blob(GBytes *bytes);
 
 typedef enum {
     ELEMENT_BYTEA = 17,

@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef enum {
     TOKEN_END,
@@ -36,6 +37,7 @@ typedef struct {
     bool at_line_start;
     bool in_directive;
     uint8_t header_name_state;
+    uint32_t unclosed_until[3]; /* for ", ' and <: where the last search for its end failed */
 } Lexer;
 
 /* Starts at `offset`, which is 0 or the start of a token. The text needs no terminator. */
@@ -45,4 +47,7 @@ Token lexer_next(Lexer *lexer);
 Token lexer_next_code(Lexer *lexer);
 
 /* Whether the token is spelled exactly so. */
-bool token_is(const Lexer *lexer, Token token, const char *spelling);
+static inline bool token_is(const Lexer *lexer, Token token, const char *spelling)
+{
+    return token.length == strlen(spelling) && memcmp(lexer->text + token.offset, spelling, token.length) == 0;
+}

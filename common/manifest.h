@@ -30,8 +30,9 @@ typedef struct {
     uint32_t first_chunk, chunk_count; /* in Manifest.chunks */
     uint8_t parsed;                    /* a Parsed */
     uint8_t content;                   /* a Content */
-    uint8_t language;                  /* a Language */
-    char line_end;                     /* LF or CR */
+    uint8_t language : 7;              /* a Language */
+    uint8_t has_facts : 1;
+    char line_end; /* LF or CR */
 } Document;
 
 #define NO_DOCUMENT UINT32_MAX

@@ -15,5 +15,8 @@ Pathspec *pathspec_new(const char *const *patterns, size_t count, GError **error
 void pathspec_free(Pathspec *pathspec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pathspec, pathspec_free)
 
+/* One pattern with no preparation, for a few paths or patterns. One that is not valid matches nothing. */
+bool pathspec_matches_one(const char *pattern, const char *path);
+
 /* Safe to call from several threads. */
 bool pathspec_matches(const Pathspec *pathspec, const char *path);

@@ -68,6 +68,9 @@ GPtrArray *postings_load_many(Database *database, const Manifest *manifest, cons
 
 /* Sets *name to a symbol's plain name, which the caller frees, or to NULL if no segment knows the id. */
 bool postings_name_of(Database *database, const Manifest *manifest, uint64_t id, char **name, GError **error);
+/* The same for several ids in one round trip: a GPtrArray that owns a name or NULL for each. */
+GPtrArray *postings_names_of(Database *database, const Manifest *manifest, const uint64_t *ids, size_t count,
+                             GError **error);
 
 #define FUNCTION_BY_POSITION UINT32_MAX
 
@@ -111,3 +114,15 @@ typedef struct {
 
 PostingsCursor postings_cursor(const Postings *postings);
 bool postings_next_document(PostingsCursor *cursor);
+
+/* A hit with its document, as the segment numbers them. */
+typedef struct {
+    uint32_t document;
+    Hit hit;
+} PostedHit;
+
+/* Appends a name's entry: the symbols, shapes and relations of `tables`, and the hits, in order of document and
+ * position. */
+void postings_encode(const Postings *tables, const char *name, const PostedHit *hits, size_t count, GByteArray *entry);
+/* NULL if the entry is malformed. */
+Postings *postings_decode(const Segment *segment, const char *name, GBytes *entry);

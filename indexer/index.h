@@ -18,6 +18,15 @@ typedef struct {
     int unit_seconds, unit_megabytes;
 } IndexOptions;
 
+typedef struct {
+    char *project;
+    char *sample_name; /* a much-used name to try a query with; NULL if the snapshot has none */
+} IndexOutcome;
+
+void index_outcome_release(IndexOutcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IndexOutcome, index_outcome_release)
+
 /* Prints its progress and summary. `database` is a libpq connection string; the schema is made if it is missing.
  * True once the snapshot is published; after false, what was published before is as it was. */
-bool index_run(const IndexOptions *options, const char *database, GCancellable *cancellable, GError **error);
+bool index_run(const IndexOptions *options, const char *database, GCancellable *cancellable, IndexOutcome *outcome,
+               GError **error);

@@ -9,12 +9,15 @@
 typedef struct {
     char *root;     /* a real path */
     char *build;    /* the real path of the compile database's directory if that is outside the root, or NULL */
-    GStrv excludes; /* globs, as in git's pathspecs; never NULL */
+    GStrv excludes; /* globs, as in git's pathspecs, that also exclude what lies below a match; never NULL */
 } Scope;
 
 /* The project's path for a real path. NULL if it is outside, excluded, or has the name of a secret. Reads no file. */
 char *scope_project_path(const Scope *scope, const char *real_path);
 char *scope_real_path(const Scope *scope, const char *project_path);
+
+/* Whether the path's last part is left out, given that its directory is not. */
+bool scope_leaves_out(const Scope *scope, const char *project_path, bool is_directory);
 
 typedef enum {
     SOURCE_OTHER,

@@ -1,0 +1,303 @@
+#include "common/database.h"
+
+#include <libpq-fe.h>
+
+struct Database {
+    char *options;
+    PGconn *connection; /* NULL while there is none */
+    GHashTable *prepared;
+    bool is_pinned;
+};
+
+/* Every statement goes by key, so one plan serves all values, whatever the statistics say of a table just loaded. */
+static const char session_settings[] = "SET jit = off; SET plan_cache_mode = force_generic_plan; "
+                                       "SET enable_seqscan = off; SET client_encoding = 'UTF8'";
+
+Database *database_new(const char *connection)
+{
+    Database *database = g_new0(Database, 1);
+    database->options = g_strdup(connection);
+    database->prepared = g_hash_table_new(NULL, NULL);
+    return database;
+}
+
+static void disconnect(Database *database)
+{
+    g_clear_pointer(&database->connection, PQfinish);
+    g_hash_table_remove_all(database->prepared);
+}
+
+void database_free(Database *database)
+{
+    if (!database)
+        return;
+    disconnect(database);
+    g_hash_table_unref(database->prepared);
+    g_free(database->options);
+    g_free(database);
+}
+
+void database_pin(Database *database)
+{
+    database->is_pinned = true;
+}
+
+/* `result` may be NULL. */
+static bool succeeded(Database *database, const PGresult *result, GError **error)
+{
+    ExecStatusType status = PQresultStatus(result);
+    if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_COPY_IN)
+        return true;
+
+    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    if (!message)
+        message = PQerrorMessage(database->connection);
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    bool is_lost = PQstatus(database->connection) != CONNECTION_OK ||
+                   (state && (g_str_has_prefix(state, "08") || g_str_has_prefix(state, "57P")));
+    g_set_error(error, REFDEX_ERROR, is_lost ? ERROR_UNAVAILABLE : ERROR_FAILED, "%s: %.*s",
+                is_lost ? "the database cannot be reached" : "the database refused", (int)strcspn(message, "\n"),
+                message);
+    if (is_lost)
+        disconnect(database);
+    return false;
+}
+
+static void ignore_notice(void *context G_GNUC_UNUSED, const char *message G_GNUC_UNUSED)
+{
+}
+
+static bool ensure_connection(Database *database, GError **error)
+{
+    if (database->connection)
+        return true;
+    if (database->is_pinned)
+        return raise_error(error, ERROR_UNAVAILABLE, "the connection to the database was lost");
+
+    /* What the user's string says comes last, and so wins. */
+    const char *keywords[] = {"connect_timeout", "fallback_application_name", "dbname", NULL};
+    const char *values[] = {"5", "refdex", database->options, NULL};
+    database->connection = PQconnectdbParams(keywords, values, true);
+    if (PQstatus(database->connection) != CONNECTION_OK)
+        return succeeded(database, NULL, error);
+    PQsetNoticeProcessor(database->connection, ignore_notice, NULL);
+    g_autoptr(Rows) result = PQexec(database->connection, session_settings);
+    return succeeded(database, result, error);
+}
+
+static const void *value_data(const Value *value)
+{
+    return value->data ? value->data : value->small;
+}
+
+static Rows *execute(Database *database, const Statement *statement, const Value *values, size_t count, GError **error)
+{
+    if (!ensure_connection(database, error))
+        return NULL;
+    if (!g_hash_table_contains(database->prepared, statement)) {
+        g_autoptr(Rows) result = PQprepare(database->connection, statement->name, statement->sql, 0, NULL);
+        if (!succeeded(database, result, error))
+            return NULL;
+        g_hash_table_add(database->prepared, (void *)statement);
+    }
+
+    const char *data[count + 1];
+    int sizes[count + 1], formats[count + 1];
+    for (size_t i = 0; i < count; i++) {
+        data[i] = values[i].size < 0 ? NULL : value_data(&values[i]);
+        sizes[i] = values[i].size;
+        formats[i] = 1;
+    }
+    g_autoptr(Rows) rows = PQexecPrepared(database->connection, statement->name, count, data, sizes, formats, 1);
+    return succeeded(database, rows, error) ? g_steal_pointer(&rows) : NULL;
+}
+
+Rows *database_query(Database *database, const Statement *statement, const Value *values, size_t count, GError **error)
+{
+    /* A kept connection may have died with a server that is back by now. */
+    if (database->connection && !database->is_pinned) {
+        g_autoptr(GError) first_error = NULL;
+        Rows *rows = execute(database, statement, values, count, &first_error);
+        if (rows)
+            return rows;
+        if (first_error->code != ERROR_UNAVAILABLE) {
+            g_propagate_error(error, g_steal_pointer(&first_error));
+            return NULL;
+        }
+    }
+    return execute(database, statement, values, count, error);
+}
+
+bool database_run(Database *database, const Statement *statement, const Value *values, size_t count, GError **error)
+{
+    g_autoptr(Rows) rows = database_query(database, statement, values, count, error);
+    return rows != NULL;
+}
+
+bool database_script(Database *database, const char *sql, GError **error)
+{
+    if (!ensure_connection(database, error))
+        return false;
+    g_autoptr(Rows) result = PQexec(database->connection, sql);
+    return succeeded(database, result, error);
+}
+
+bool database_copy(Database *database, const char *sql, const GByteArray *rows, GError **error)
+{
+    static const char header[19] = "PGCOPY\n\377\r\n", trailer[] = {-1, -1};
+    /* Pieces that fit a socket's buffer spare libpq from moving what is left after each partial write. */
+    const guint piece = 64 << 10;
+    if (!database_script(database, sql, error))
+        return false;
+
+    PGconn *connection = database->connection;
+    bool is_sent = PQputCopyData(connection, header, sizeof header) == 1;
+    for (guint offset = 0; is_sent && offset < rows->len; offset += piece)
+        is_sent = PQputCopyData(connection, (const char *)rows->data + offset, MIN(piece, rows->len - offset)) == 1;
+    is_sent = is_sent && PQputCopyData(connection, trailer, sizeof trailer) == 1;
+    if (PQputCopyEnd(connection, is_sent ? NULL : "the rows could not be sent") != 1)
+        return succeeded(database, NULL, error);
+
+    g_autoptr(Rows) result = PQgetResult(connection);
+    PQclear(PQgetResult(connection));
+    return succeeded(database, result, error);
+}
+
+static Value value_small(const void *data, size_t size)
+{
+    Value value = {.size = size};
+    memcpy(value.small, data, size);
+    return value;
+}
+
+Value value_null(void)
+{
+    return (Value){.size = -1};
+}
+
+Value value_boolean(bool truth)
+{
+    return value_small(&truth, 1);
+}
+
+Value value_int32(int32_t number)
+{
+    return value_small(&(int32_t){GINT32_TO_BE(number)}, sizeof number);
+}
+
+Value value_int64(int64_t number)
+{
+    return value_small(&(int64_t){GINT64_TO_BE(number)}, sizeof number);
+}
+
+Value value_digest(Digest digest)
+{
+    return value_small(digest.bytes, sizeof digest.bytes);
+}
+
+Value value_string(const char *text)
+{
+    return text ? value_bytes(text, strlen(text)) : value_null();
+}
+
+Value value_bytes(const void *data, size_t size)
+{
+    return (Value){.data = data, .size = size};
+}
+
+Value value_blob(GBytes *bytes)
+{
+    return value_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+static void append_value(GByteArray *bytes, const Value *value)
+{
+    int32_t size = GINT32_TO_BE(value->size);
+    g_byte_array_append(bytes, (const uint8_t *)&size, sizeof size);
+    g_byte_array_append(bytes, value_data(value), MAX(value->size, 0));
+}
+
+/* Big-endian, followed by the elements. */
+typedef struct {
+    uint32_t dimensions, has_nulls, type, count, first_index;
+} ArrayHeader;
+
+GByteArray *array_new(ElementType type)
+{
+    ArrayHeader header = {.dimensions = GUINT32_TO_BE(1), .type = GUINT32_TO_BE(type), .first_index = GUINT32_TO_BE(1)};
+    return g_byte_array_append(g_byte_array_sized_new(256), (const uint8_t *)&header, sizeof header);
+}
+
+void array_add(GByteArray *array, Value element)
+{
+    append_value(array, &element);
+    ArrayHeader *header = (ArrayHeader *)array->data;
+    uint32_t count = GUINT32_FROM_BE(header->count) + 1;
+    header->count = GUINT32_TO_BE(count);
+}
+
+Value value_array(const GByteArray *array)
+{
+    return value_bytes(array->data, array->len);
+}
+
+void copy_add_row(GByteArray *rows, const Value *values, size_t count)
+{
+    uint16_t columns = GUINT16_TO_BE(count);
+    g_byte_array_append(rows, (const uint8_t *)&columns, sizeof columns);
+    for (size_t i = 0; i < count; i++)
+        append_value(rows, &values[i]);
+}
+
+void rows_free(Rows *rows)
+{
+    PQclear(rows);
+}
+
+int rows_count(const Rows *rows)
+{
+    return PQntuples(rows);
+}
+
+bool rows_is_null(const Rows *rows, int row, int column)
+{
+    return PQgetisnull(rows, row, column);
+}
+
+bool rows_boolean(const Rows *rows, int row, int column)
+{
+    return rows_integer(rows, row, column) != 0;
+}
+
+int64_t rows_integer(const Rows *rows, int row, int column)
+{
+    const uint8_t *bytes = (const uint8_t *)PQgetvalue(rows, row, column);
+    size_t size = rows_size(rows, row, column);
+    uint64_t number = size > 0 && bytes[0] >= 128 ? UINT64_MAX : 0;
+    for (size_t i = 0; i < size; i++)
+        number = number << 8 | bytes[i];
+    return (int64_t)number;
+}
+
+int64_t rows_time(const Rows *rows, int row, int column)
+{
+    const int64_t year_2000 = INT64_C(946684800) * G_USEC_PER_SEC;
+    return year_2000 + rows_integer(rows, row, column);
+}
+
+Digest rows_digest(const Rows *rows, int row, int column)
+{
+    Digest digest = {0};
+    memcpy(digest.bytes, PQgetvalue(rows, row, column), MIN(rows_size(rows, row, column), sizeof digest.bytes));
+    return digest;
+}
+
+const char *rows_string(const Rows *rows, int row, int column)
+{
+    return rows_is_null(rows, row, column) ? NULL : PQgetvalue(rows, row, column);
+}
+
+size_t rows_size(const Rows *rows, int row, int column)
+{
+    return PQgetlength(rows, row, column);
+}

@@ -1,0 +1,188 @@
+#include "common/spelling.h"
+
+#include "common/lexer.h"
+
+#define KEYWORD_MAX_BYTES 16
+
+enum { KEYWORD_OF_C = 1, KEYWORD_OF_CXX };
+
+/* `bool`, `true` and `static_assert` count as C++'s, since most C defines them itself. */
+static const char c_keywords[] =
+    "auto break case char const continue default do double else enum extern float for goto if inline int long "
+    "register restrict return short signed sizeof static struct switch typedef union unsigned void volatile while "
+    "asm typeof _Alignas _Alignof _Atomic _BitInt _Bool _Complex _Generic _Noreturn _Pragma _Static_assert "
+    "_Thread_local __alignof__ __asm __asm__ __attribute __attribute__ __extension__ __inline __inline__ __restrict "
+    "__restrict__ __signed__ __typeof __typeof__ __volatile__ __VA_ARGS__ __VA_OPT__";
+static const char cxx_keywords[] =
+    "alignas alignof and and_eq bitand bitor bool catch char8_t char16_t char32_t class co_await co_return co_yield "
+    "compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit export false friend "
+    "mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public reinterpret_cast "
+    "requires static_assert static_cast template this thread_local throw true try typeid typename using virtual "
+    "wchar_t xor xor_eq";
+
+typedef struct {
+    GHashTable *languages; /* by word */
+    uint32_t lengths[256]; /* by first byte, a bit for each length: most names need no lookup */
+} Keywords;
+
+static void add_keywords(Keywords *keywords, const char *list, int language)
+{
+    g_autofree char **words = g_strsplit(list, " ", -1);
+    for (char **word = words; *word; word++) {
+        g_hash_table_insert(keywords->languages, *word, GINT_TO_POINTER(language));
+        keywords->lengths[(uint8_t)**word] |= 1U << strlen(*word);
+    }
+}
+
+static const Keywords *all_keywords(void)
+{
+    static Keywords keywords;
+    static gsize is_ready;
+    if (g_once_init_enter(&is_ready)) {
+        keywords.languages = g_hash_table_new(g_str_hash, g_str_equal);
+        add_keywords(&keywords, c_keywords, KEYWORD_OF_C);
+        add_keywords(&keywords, cxx_keywords, KEYWORD_OF_CXX);
+        g_once_init_leave(&is_ready, true);
+    }
+    return &keywords;
+}
+
+typedef struct {
+    Lexer lexer;
+    Token token;
+    const Keywords *keywords;
+    bool is_cxx;
+    const Lines *lines;
+    uint32_t line; /* index of the line of the latest name */
+    const Facts *facts;
+    uint32_t occurrence;    /* the first that starts after the latest name */
+    uint32_t covered_until; /* the furthest offset that those before it reach */
+    GHashTable *parameters; /* of the #define at hand */
+    GString *word;
+    GArray *hits;
+} Scan;
+
+static void advance(Scan *scan)
+{
+    scan->token = lexer_next_code(&scan->lexer);
+}
+
+static bool is_at(const Scan *scan, const char *spelling)
+{
+    return token_is(&scan->lexer, scan->token, spelling);
+}
+
+/* Valid until the next call. */
+static const char *word_of(Scan *scan, Token token)
+{
+    g_string_truncate(scan->word, 0);
+    return g_string_append_len(scan->word, scan->lexer.text + token.offset, token.length)->str;
+}
+
+static bool is_keyword(Scan *scan, Token token)
+{
+    if (token.length > KEYWORD_MAX_BYTES ||
+        !(scan->keywords->lengths[(uint8_t)scan->lexer.text[token.offset]] >> token.length & 1))
+        return false;
+    int language = GPOINTER_TO_INT(g_hash_table_lookup(scan->keywords->languages, word_of(scan, token)));
+    return language == KEYWORD_OF_C || (language == KEYWORD_OF_CXX && scan->is_cxx);
+}
+
+/* Names must come in order. */
+static bool is_resolved(Scan *scan, Token name, Position at)
+{
+    for (; scan->occurrence < scan->facts->count.occurrences; scan->occurrence++) {
+        const Occurrence *occurrence = &scan->facts->occurrences[scan->occurrence];
+        if (position_compare(occurrence->at, at) > 0)
+            break;
+        if (occurrence->at.line > 0 && !(occurrence->roles & (ROLE_IMPLICIT | ROLE_EXPANDED))) {
+            uint32_t start = scan->lines->starts[occurrence->at.line - 1] + occurrence->at.column - 1;
+            scan->covered_until = MAX(scan->covered_until, start + occurrence->length);
+        }
+    }
+    return name.offset < scan->covered_until;
+}
+
+static void add_unless_resolved(Scan *scan, Token name, uint16_t roles, Kind kind)
+{
+    while (scan->lines->starts[scan->line + 1] <= name.offset)
+        scan->line++;
+    Position at = {scan->line + 1, name.offset - scan->lines->starts[scan->line] + 1};
+    if (name.length > UINT16_MAX || is_resolved(scan, name, at) || (kind == KIND_NONE && is_keyword(scan, name)))
+        return;
+    SpelledHit hit = {at, name.offset, name.length, ROLE_SPELLED | roles, kind};
+    g_array_append_val(scan->hits, hit);
+}
+
+/* Takes one token. */
+static void scan_token(Scan *scan)
+{
+    Token token = scan->token;
+    advance(scan);
+    if (token.type == TOKEN_IDENTIFIER)
+        add_unless_resolved(scan, token, is_at(scan, "(") ? ROLE_REFERENCE | ROLE_CALL : ROLE_REFERENCE, KIND_NONE);
+}
+
+/* Starts after `define`, and stops at the body. */
+static void scan_macro_head(Scan *scan)
+{
+    Token name = scan->token;
+    if (name.type != TOKEN_IDENTIFIER)
+        return;
+    add_unless_resolved(scan, name, ROLE_DEFINITION, KIND_MACRO);
+    advance(scan);
+    if (!is_at(scan, "(") || scan->token.offset != name.offset + name.length)
+        return;
+    for (; scan->token.type != TOKEN_DIRECTIVE_END && !is_at(scan, ")"); advance(scan))
+        if (scan->token.type == TOKEN_IDENTIFIER)
+            g_hash_table_add(scan->parameters, g_strdup(word_of(scan, scan->token)));
+}
+
+static bool is_part_of_directive(Scan *scan)
+{
+    return is_at(scan, "defined") || is_at(scan, "__has_include") || is_at(scan, "__has_include_next") ||
+           (g_hash_table_size(scan->parameters) > 0 &&
+            g_hash_table_contains(scan->parameters, word_of(scan, scan->token)));
+}
+
+static void scan_directive(Scan *scan)
+{
+    advance(scan);
+    if (scan->token.type == TOKEN_DIRECTIVE_END)
+        return;
+    bool is_definition = is_at(scan, "define"), is_pragma = is_at(scan, "pragma");
+    bool is_prose = is_at(scan, "error") || is_at(scan, "warning");
+    advance(scan);
+    if (is_definition)
+        scan_macro_head(scan);
+    is_prose |= is_pragma && (is_at(scan, "once") || is_at(scan, "mark") || is_at(scan, "region"));
+
+    while (scan->token.type != TOKEN_DIRECTIVE_END) {
+        if (is_prose || scan->token.type != TOKEN_IDENTIFIER || is_part_of_directive(scan))
+            advance(scan);
+        else
+            scan_token(scan);
+    }
+    if (g_hash_table_size(scan->parameters) > 0)
+        g_hash_table_remove_all(scan->parameters);
+}
+
+void spelling_find(const char *text, size_t size, const Lines *lines, const Facts *facts, bool is_cxx, GArray *hits)
+{
+    g_autoptr(GHashTable) parameters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) word = g_string_new(NULL);
+    Scan scan = {.keywords = all_keywords(),
+                 .is_cxx = is_cxx,
+                 .lines = lines,
+                 .facts = facts,
+                 .parameters = parameters,
+                 .word = word,
+                 .hits = hits};
+    lexer_init(&scan.lexer, text, size, 0);
+    for (advance(&scan); scan.token.type != TOKEN_END;) {
+        if (scan.token.type == TOKEN_DIRECTIVE)
+            scan_directive(&scan);
+        else
+            scan_token(&scan);
+    }
+}

@@ -1,0 +1,26 @@
+/* A segment's sorted store of terms, each with an entry. A term is a byte for its class, and then its key. */
+#pragma once
+
+#include "common/manifest.h"
+
+typedef enum {
+    TERM_ID = 'i',   /* a symbol's id, big-endian; the entry is its plain name */
+    TERM_NAME = 'n', /* a plain name; the entry is written out in common/postings.c */
+} TermClass;
+
+GBytes *term_of_name(const char *name);
+GBytes *term_of_id(uint64_t id);
+
+/* `terms` holds GBytes. Gives the entry of term T in segment S at T * segment_count + S: a GBytes, or NULL if the
+ * segment lacks the term. One round trip. */
+GPtrArray *terms_load(Database *database, const Manifest *manifest, const GPtrArray *terms, GError **error);
+
+/* Turns a range of terms into rows for refdex.blocks. Ranges can be written side by side. */
+typedef struct BlockWriter BlockWriter;
+
+/* The range starts at `first_term`, which is empty for a segment's first range. */
+BlockWriter *block_writer_new(int32_t project, int64_t segment, const void *first_term, size_t size);
+/* In rising order of term. */
+void block_writer_add(BlockWriter *writer, const void *term, size_t term_size, const void *entry, size_t entry_size);
+/* Frees the writer, and gives the rows in COPY's form. */
+GByteArray *block_writer_finish(BlockWriter *writer);
