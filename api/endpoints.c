@@ -1,0 +1,77 @@
+#include "api/endpoints.h"
+
+#include "api/page/page.h"
+#include "api/render/renderer.h"
+
+#define CHOOSING (TAKES(NAME) | TAKES(ID) | TAKES(AT))
+#define PROJECTS (TAKES(PROJECT) | TAKES(VERSION) | TAKES(SNAPSHOT))
+#define PATHS (TAKES(PATH) | TAKES(EXCLUDE))
+#define PAGING (TAKES(LIMIT) | TAKES(OFFSET))
+#define LISTING                                                                                                        \
+    (PROJECTS | PATHS | PAGING | TAKES(KIND) | TAKES(ROLE) | TAKES(IN) | TAKES(PRECISE) | TAKES(LINES) |               \
+     TAKES(CONTEXT) | TAKES(SORT) | TAKES(FORMAT) | TAKES(ONLY))
+#define RELATING (LISTING | TAKES(DEPTH))
+
+const Endpoint endpoints[] = {
+    {"definitions", LISTING | TAKES(BODY), .one_of = CHOOSING, .select = select_definitions, .sort = SORT_RELEVANCE},
+    {"references", LISTING, .one_of = CHOOSING, .select = select_references},
+    {"raw", PROJECTS, TAKES(FILE), .serve = serve_raw},
+    {"projects", TAKES(PROJECT), .serve = serve_projects},
+    {"diagnostics", PROJECTS | PATHS | PAGING, .serve = serve_diagnostics},
+    {"health", .serve = serve_health},
+    {"openapi.yaml", .serve = serve_specification, .needs_no_database = true},
+    {0},
+};
+
+const Endpoint *endpoint_find(const char *name)
+{
+    for (const Endpoint *endpoint = endpoints; endpoint->name; endpoint++)
+        if (g_str_equal(endpoint->name, name))
+            return endpoint;
+    return NULL;
+}
+
+Request *endpoint_new_request(const Endpoint *endpoint, Arena *arena)
+{
+    Request *request = request_new(arena, endpoint->name, endpoint->optional | endpoint->required | endpoint->one_of);
+    request->sort = endpoint->sort;
+    return request;
+}
+
+static bool check_request(const Endpoint *endpoint, const Request *request, GError **error)
+{
+    Parameters missing = endpoint->required & ~request->given;
+    if (missing)
+        return raise_error(error, ERROR_INVALID, "%s needs %s", endpoint->name,
+                           parameter_list(request->arena, missing, "and"));
+    if (endpoint->one_of && __builtin_popcountll(endpoint->one_of & request->given) != 1)
+        return raise_error(error, ERROR_INVALID, "%s needs exactly one of %s", endpoint->name,
+                           parameter_list(request->arena, endpoint->one_of, "or"));
+    if (request->format == FORMAT_DOT && !endpoint->has_edges)
+        return raise_error(error, ERROR_INVALID, "format=dot is for answers with edges, and %s has none",
+                           endpoint->name);
+    if (request->first_line > request->last_line)
+        return raise_error(error, ERROR_INVALID, "first_line comes after last_line");
+    return true;
+}
+
+bool endpoint_answer(const Endpoint *endpoint, Worker *worker, Request *request, Reply *reply, GError **error)
+{
+    if (!check_request(endpoint, request, error))
+        return false;
+    if (renderer_for(request->format)->is_unlimited) {
+        request->limit = request_has(request, TAKES(LIMIT)) ? request->limit : UNLIMITED;
+        request->lines = request_has(request, TAKES(LINES)) ? request->lines : UNLIMITED;
+    }
+    if (endpoint->needs_no_database)
+        return endpoint->serve(NULL, reply, error);
+
+    const Query *query = query_open(worker, request, error);
+    if (!query)
+        return false;
+    if (endpoint->serve)
+        return endpoint->serve(query, reply, error);
+    Selection *selection = selection_new(query);
+    return endpoint->select(query, selection, error) && selection_finish(selection, error) &&
+           page_write(selection, reply, error);
+}

@@ -1,0 +1,95 @@
+/*
+ * What a query found, before it is paged. A query adds hits; the selection narrows, counts and orders them by file.
+ * Hits that come straight from a term stay encoded until a page shows their file.
+ */
+#pragma once
+
+#include "api/query/name.h"
+#include "api/read/term.h"
+
+typedef struct {
+    Position at;
+    uint32_t function; /* as in a Hit */
+    uint16_t length, kind;
+    uint32_t roles;
+    const Symbol *symbol; /* NULL for a hit by spelling */
+    const GSList *ends;   /* the Symbols at the other end of its edges */
+} Mark;
+
+/* What a mark's edges join to its ends. */
+typedef enum {
+    EDGES_NONE,
+    EDGES_FROM_FUNCTION, /* the function around it */
+    EDGES_FROM_SYMBOL,
+    EDGES_TO_SYMBOL,
+    EDGES_OF_FILES, /* nothing: its file is joined to the file that it names */
+} EdgeShape;
+
+typedef struct {
+    const Symbol *from, *to;
+    uint32_t roles; /* as in an AnswerEdge */
+} Edge;
+
+typedef struct {
+    File file; /* first, so that an array of these is one of Files with a stride */
+    uint32_t lines;
+    uint32_t rank; /* of its best hit; lower is more relevant */
+    uint32_t first_piece, piece_count;
+} Found;
+
+typedef struct {
+    const Query *query;
+    bool is_narrowed; /* by the request's filters */
+    bool is_precise;
+    GArray *pieces;
+
+    /* A query may set these. */
+    EdgeShape edge_shape;
+    GArray *edges;       /* that no mark carries; the first page has them */
+    GPtrArray *subjects; /* Symbols to describe before those of the marks */
+    bool is_ranked;      /* the subjects are the page, of `total_symbols`; files are not paged */
+    uint32_t total_symbols;
+    bool lists_subjects;   /* as `touched` */
+    const Request *sequel; /* what links repeat, if not the request itself */
+
+    /* selection_finish() sets these. */
+    GArray *found;
+    uint32_t lines, omitted;
+} Selection;
+
+/* Narrowed as the request asks. Precise unless the request says otherwise or selection_default_to_spelling() does. */
+Selection *selection_new(const Query *query);
+/* For a step of a walk, which no filter cuts short. */
+Selection *selection_new_unfiltered(const Query *query, bool is_precise);
+void selection_default_to_spelling(Selection *selection);
+
+typedef struct {
+    uint32_t roles; /* a hit needs one of them */
+    const GSList *ends;
+    NameWants form; /* for hits by spelling */
+} Want;
+
+/* `wants` has one element for each entry of the term, and a last one for hits by spelling. */
+void selection_add_hits(Selection *selection, const Snapshot *snapshot, const Term *term, const Want *wants);
+void selection_add_mark(Selection *selection, File file, Mark mark);
+/* The entry must have a location. */
+void selection_add_location(Selection *selection, const Snapshot *snapshot, const Entry *entry, const GSList *ends);
+
+bool selection_admits_kind(const Selection *selection, Kind kind);
+bool selection_finish(Selection *selection, GError **error);
+
+/* Replaces `marks` by those of a file, in order of position. One symbol may stand at one position several times. */
+void selection_read_marks(const Selection *selection, const Found *found, GArray *marks);
+
+/* NULL if the mark is in no function. */
+static inline const Extent *mark_function(const Mark *mark, const Facts *functions)
+{
+    uint32_t number = hit_function(&(Hit){.at = mark->at, .function = mark->function}, functions);
+    return number && number <= functions->count.functions ? &functions->functions[number - 1] : NULL;
+}
+
+/* How a call reaches an end other than the symbol that it names. */
+static inline uint32_t edge_roles(const Mark *mark, const Symbol *end)
+{
+    return mark->symbol && !symbol_equal(mark->symbol, end) ? mark->roles & (ROLE_VIRTUAL | ROLE_INDIRECT) : 0;
+}

@@ -1,0 +1,207 @@
+#include "api/read/query.h"
+
+#include "common/schema.h"
+
+#include <inttypes.h>
+
+/* For each project, the version asked for or else its default; and whether it is the one asked for. */
+static const Statement published_snapshots = {
+    "api_published_snapshots",
+    "SELECT project, snapshot, project_name, version, $1::bytea IS NULL OR convert_to(version, 'UTF8') = $1::bytea"
+    " FROM refdex.published WHERE preference = 1 OR convert_to(version, 'UTF8') = $1::bytea",
+};
+
+static const Statement held_snapshots = {
+    "api_held_snapshots",
+    "SELECT p.id, s.id, p.name, s.version, true FROM refdex.projects p"
+    " JOIN refdex.snapshots s ON s.project = p.id AND s.id = ANY ($1::bigint[])"
+    " WHERE s.retired IS NULL OR s.retired > now() - interval '11 minutes'",
+};
+
+typedef struct {
+    Snapshot snapshot;
+    bool is_asked_for;
+} Candidate;
+
+/* Keeps one candidate a project: the last that is asked for. */
+static void add_candidates(Arena *arena, const Rows *rows, bool may_be_asked_for, GHashTable *by_name)
+{
+    for (int row = 0; row < rows_count(rows); row++) {
+        Candidate *candidate = arena_array(arena, Candidate, 1);
+        candidate->snapshot = (Snapshot){
+            .project = (int32_t)rows_integer(rows, row, 0),
+            .id = rows_integer(rows, row, 1),
+            .name = rows_string(rows, row, 2),
+            .version = rows_string(rows, row, 3),
+        };
+        candidate->is_asked_for = may_be_asked_for && rows_boolean(rows, row, 4);
+        if (candidate->is_asked_for || !g_hash_table_contains(by_name, candidate->snapshot.name))
+            g_hash_table_insert(by_name, (char *)candidate->snapshot.name, candidate);
+    }
+}
+
+static bool add_published(Worker *worker, const Request *request, GHashTable *by_name, GError **error)
+{
+    if (!worker->has_schema) {
+        g_autoptr(GError) problem = NULL;
+        worker->has_schema = schema_check(worker->database, &problem);
+        if (g_error_matches(problem, REFDEX_ERROR, ERROR_NOT_FOUND))
+            return true;
+        if (problem)
+            return raise_error(error, ERROR_UNAVAILABLE, "%s", problem->message);
+    }
+    Rows *rows = database_query(worker->database, &published_snapshots, VALUES(value_string(request->version)), error);
+    worker->has_schema = arena_own(worker->arena, rows, (GDestroyNotify)rows_free) != NULL;
+    if (rows)
+        add_candidates(worker->arena, rows, !request->snapshot, by_name);
+    return rows != NULL;
+}
+
+static bool add_held(Worker *worker, const char *token, GHashTable *by_name, GError **error)
+{
+    g_auto(GStrv) words = g_strsplit(token, ",", -1);
+    g_autoptr(GByteArray) ids = array_new(ELEMENT_INT64);
+    for (char **word = words; *word; word++) {
+        guint64 id;
+        if (!g_ascii_string_to_unsigned(*word, 16, 0, INT64_MAX, &id, NULL))
+            return raise_error(error, ERROR_INVALID, "snapshot must come from a next or more link, not '%s'", token);
+        array_add(ids, value_int64((int64_t)id));
+    }
+    Rows *rows = NULL;
+    if (worker->has_schema) {
+        rows = database_query(worker->database, &held_snapshots, VALUES(value_array(ids)), error);
+        if (!arena_own(worker->arena, rows, (GDestroyNotify)rows_free))
+            return false;
+    }
+    if (!rows || rows_count(rows) != (int)g_strv_length(words))
+        return raise_error(error, ERROR_GONE,
+                           "this link's snapshot has been replaced or dropped; ask again without it");
+    add_candidates(worker->arena, rows, true, by_name);
+    return true;
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const Candidate *a = *(Candidate *const *)left, *b = *(Candidate *const *)right;
+    return a->is_asked_for != b->is_asked_for ? b->is_asked_for - a->is_asked_for
+                                              : strcmp(a->snapshot.name, b->snapshot.name);
+}
+
+static bool choose_snapshots(Worker *worker, Query *query, GError **error)
+{
+    const Request *request = query->request;
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!add_published(worker, request, by_name, error) ||
+        (request->snapshot && !add_held(worker, request->snapshot, by_name, error)))
+        return false;
+    for (guint i = 0; i < request->projects->len; i++)
+        if (!g_hash_table_contains(by_name, request->projects->pdata[i]))
+            return raise_error(error, ERROR_NOT_FOUND, "there is no project '%s'", (char *)request->projects->pdata[i]);
+
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, by_name);
+    for (Candidate *candidate; g_hash_table_iter_next(&iterator, NULL, (void **)&candidate);) {
+        if (request->projects->len &&
+            !g_ptr_array_find_with_equal_func(request->projects, candidate->snapshot.name, g_str_equal, NULL))
+            candidate->is_asked_for = false;
+        query->snapshot_count += candidate->is_asked_for;
+        g_ptr_array_add(candidates, candidate);
+    }
+    if (request->version && query->snapshot_count == 0)
+        return raise_error(error, ERROR_NOT_FOUND, "there is no version '%s'", request->version);
+
+    g_ptr_array_sort(candidates, compare_candidates);
+    query->snapshots = arena_array(query->arena, Snapshot, candidates->len);
+    for (; query->visible_count < candidates->len; query->visible_count++)
+        query->snapshots[query->visible_count] = ((Candidate *)candidates->pdata[query->visible_count])->snapshot;
+    return true;
+}
+
+bool snapshot_open(const Query *query, Snapshot *snapshot, GError **error)
+{
+    CacheKey key = {CACHED_MANIFEST, snapshot->project, snapshot->id, ""};
+    if (!snapshot->manifest)
+        snapshot->manifest = cache_get(query->cache, query->arena, key);
+    if (snapshot->manifest)
+        return true;
+    Manifest *manifest = manifest_load(query->database, snapshot->project, snapshot->id, error);
+    if (manifest)
+        snapshot->manifest = cache_put(query->cache, query->arena, key, manifest, g_bytes_get_size(manifest->storage),
+                                       (GDestroyNotify)manifest_unref);
+    return manifest != NULL;
+}
+
+static bool compile_paths(Arena *arena, const GPtrArray *patterns, Pathspec **pathspec, GError **error)
+{
+    if (patterns->len == 0)
+        return true;
+    *pathspec = pathspec_new((const char *const *)patterns->pdata, patterns->len, error);
+    return arena_own(arena, *pathspec, (GDestroyNotify)pathspec_free) != NULL;
+}
+
+static bool find_only(Query *query, const char *only, GError **error)
+{
+    for (const Snapshot *snapshot = query->snapshots; snapshot < query->snapshots + query->snapshot_count; snapshot++) {
+        size_t size = strlen(snapshot->name);
+        if (strncmp(only, snapshot->name, size) != 0 || only[size] != '/')
+            continue;
+        query->only = (File){snapshot, manifest_find(snapshot->manifest, only + size + 1)};
+        if (query->only.document != NO_DOCUMENT)
+            return true;
+    }
+    return raise_error(error, ERROR_NOT_FOUND, "there is no file '%s'; only takes PROJECT/PATH", only);
+}
+
+Query *query_open(Worker *worker, const Request *request, GError **error)
+{
+    Query *query = arena_allocate(worker->arena, sizeof *query);
+    *query = (Query){
+        .request = request,
+        .database = worker->database,
+        .cache = worker->cache,
+        .arena = worker->arena,
+        .scratch = worker->scratch,
+    };
+    if (!compile_paths(query->arena, request->paths, &query->paths, error) ||
+        !compile_paths(query->arena, request->excludes, &query->excludes, error) ||
+        !choose_snapshots(worker, query, error))
+        return NULL;
+    for (uint32_t i = 0; i < query->snapshot_count; i++)
+        if (!snapshot_open(query, &query->snapshots[i], error))
+            return NULL;
+    return !request->only || find_only(query, request->only, error) ? query : NULL;
+}
+
+const Snapshot *query_snapshot(const Query *query, int32_t project)
+{
+    const Snapshot *snapshot = query->snapshots;
+    while (snapshot->project != project)
+        snapshot++;
+    return snapshot;
+}
+
+const char *query_snapshot_token(const Query *query)
+{
+    g_autoptr(GString) token = g_string_new(NULL);
+    for (uint32_t i = 0; i < query->snapshot_count; i++)
+        g_string_append_printf(token, "%s%" PRIx64, i ? "," : "", (uint64_t)query->snapshots[i].id);
+    return arena_copy(query->arena, token->str, token->len);
+}
+
+bool query_admits_path(const Query *query, const char *path)
+{
+    return (!query->paths || pathspec_matches(query->paths, path)) &&
+           !(query->excludes && pathspec_matches(query->excludes, path));
+}
+
+guint file_hash(const void *file)
+{
+    return ((const File *)file)->document ^ g_direct_hash(((const File *)file)->snapshot);
+}
+
+gboolean file_equal(const void *a, const void *b)
+{
+    const File *left = a, *right = b;
+    return left->snapshot == right->snapshot && left->document == right->document;
+}

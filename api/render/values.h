@@ -1,0 +1,41 @@
+/* The JSON values that several answers share, and the one place where stored bytes become JSON strings. */
+#pragma once
+
+#include "api/render/answer.h"
+#include "api/reply.h"
+
+#include <jansson.h>
+
+/* Makes jansson allocate from the arena that values_use_arena() gave the thread, so no value is ever released. Call it
+ * before any thread starts. */
+void values_install_allocator(void);
+void values_use_arena(Arena *arena);
+
+/* Any bytes. */
+json_t *value_of_span(Span text);
+/* Any bytes; null for NULL. */
+json_t *value_of_string(const char *text);
+/* Null for 0. */
+json_t *value_of_id(uint64_t id);
+json_t *value_of_symbol(const AnswerSymbol *symbol);
+json_t *value_of_match(const AnswerMatch *match);
+
+/* The key is a literal. */
+#define put(object, key, value) json_object_setn_new_nocheck((object), key, sizeof key - 1, (value))
+void value_write(GString *out, json_t *value);
+/* Makes it the whole reply, and is true. */
+bool value_reply(Reply *reply, json_t *value);
+
+/* Streams a reply that is an object whose last members are long lists. */
+typedef struct {
+    Reply *reply;
+    bool has_elements;
+} ListWriter;
+
+/* `head` has the other members, at least one. The key needs no escaping. */
+ListWriter list_begin(Reply *reply, json_t *head, const char *key);
+bool list_add(ListWriter *list, json_t *element, GError **error);
+/* Ends one list and begins another. */
+void list_next(ListWriter *list, const char *key);
+/* True. */
+bool list_end(ListWriter *list);

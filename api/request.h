@@ -1,0 +1,107 @@
+/*
+ * What a client asks, as typed values. Every adapter fills one in with request_set(), which validates from one table;
+ * the code behind it trusts what it finds here.
+ */
+#pragma once
+
+#include "api/support/unicode.h"
+#include "common/kinds.h"
+
+#define API_ROOT "/api/v1/"
+
+/* The value of `limit` or `lines` that cuts nothing. */
+#define UNLIMITED UINT32_MAX
+
+/* Each limit is well above what people ask for, and bounds the work of one request. */
+#define MAX_CONTEXT 1000
+#define MAX_DEPTH 1000
+#define MAX_PARAMETERS 512
+#define MAX_BODY_BYTES (16 << 20)
+
+typedef enum {
+    PARAMETER_NAME,
+    PARAMETER_ID,
+    PARAMETER_AT,
+    PARAMETER_Q,
+    PARAMETER_MATCH,
+    PARAMETER_FROM,
+    PARAMETER_TO,
+    PARAMETER_FILE,
+    PARAMETER_PROJECT,
+    PARAMETER_VERSION,
+    PARAMETER_PATH,
+    PARAMETER_EXCLUDE,
+    PARAMETER_KIND,
+    PARAMETER_ROLE,
+    PARAMETER_IN,
+    PARAMETER_PRECISE,
+    PARAMETER_DEPTH,
+    PARAMETER_BODY,
+    PARAMETER_FIRST_LINE,
+    PARAMETER_LAST_LINE,
+    PARAMETER_LIMIT,
+    PARAMETER_LINES,
+    PARAMETER_CONTEXT,
+    PARAMETER_SORT,
+    PARAMETER_FORMAT,
+    PARAMETER_SNAPSHOT,
+    PARAMETER_OFFSET,
+    PARAMETER_ONLY,
+    PARAMETER_COUNT,
+} Parameter;
+
+typedef uint64_t Parameters;
+#define PARAMETER_BIT(parameter) (UINT64_C(1) << (parameter))
+#define TAKES(word) PARAMETER_BIT(PARAMETER_##word)
+
+typedef enum { FORMAT_JSON, FORMAT_TEXT, FORMAT_GREP, FORMAT_DOT } Format;
+typedef enum { SORT_PATH, SORT_RELEVANCE } Sort;
+typedef enum { MATCH_EXACT, MATCH_PREFIX, MATCH_SUBSTRING, MATCH_REGEX, MATCH_BEST } MatchMode;
+
+typedef struct {
+    const char *path;
+    uint32_t line, column; /* the column counts code points */
+} Place;
+
+typedef struct {
+    Arena *arena;
+    const char *endpoint;
+    const char *caller; /* who asks; NULL when nobody is identified */
+    Span content;       /* what was posted */
+    Parameters accepted, given;
+    GArray *arguments; /* as they were given, for links */
+
+    const char *name, *q, *from, *to, *file, *version, *in, *snapshot, *only; /* NULL if not given */
+    GArray *ids;                                                              /* of uint64_t */
+    Place at;
+    GPtrArray *projects, *paths, *excludes;
+    uint32_t kinds, roles; /* sets; 0 if not given */
+    bool precise, body;
+    uint32_t depth, first_line, last_line, limit, lines, context, offset;
+    MatchMode match;
+    Sort sort;
+    Format format;
+} Request;
+
+/* A request with the defaults, which lives in the arena. */
+Request *request_new(Arena *arena, const char *endpoint, Parameters accepted);
+/* The value must outlive the request. */
+bool request_set(Request *request, const char *name, const char *value, GError **error);
+
+static inline bool request_has(const Request *request, Parameters any)
+{
+    return (request->given & any) != 0;
+}
+
+const char *parameter_name(Parameter parameter);
+/* "name, id or at", for a message. */
+const char *parameter_list(Arena *arena, Parameters parameters, const char *conjunction);
+
+/* Reads 16 hex digits. */
+bool symbol_id_parse(const char *text, uint64_t *id);
+
+/* The URL of this request less some parameters, ready for link_add(). */
+GString *request_link(const Request *request, Parameters without);
+/* The URL of an endpoint, likewise. */
+GString *link_new(Arena *arena, const char *endpoint);
+void link_add(GString *link, Parameter parameter, const char *value);

@@ -1,0 +1,11 @@
+/* The endpoints whose answers have a shape of their own. */
+#pragma once
+
+#include "api/read/query.h"
+#include "api/reply.h"
+
+typedef bool Resource(const Query *query, Reply *reply, GError **error);
+
+Resource serve_health, serve_specification, serve_projects, serve_diagnostics;
+Resource serve_raw, serve_file, serve_outline, serve_tree;
+Resource serve_symbol;

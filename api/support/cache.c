@@ -1,0 +1,91 @@
+#include "api/support/cache.h"
+
+#include "common/hash.h"
+
+typedef struct {
+    CacheKey key; /* first, so that the table's keys are its items */
+    GList link;
+    void *value;
+    size_t bytes;
+    GDestroyNotify destroy;
+    char name[];
+} Item;
+
+struct Cache {
+    GMutex lock;
+    GHashTable *items;
+    GQueue by_use; /* the latest first */
+    size_t bytes, capacity;
+};
+
+static guint hash_key(const void *data)
+{
+    const CacheKey *key = data;
+    return (guint)hash_string((uint64_t)key->id + key->type, key->name);
+}
+
+static gboolean keys_equal(const void *left, const void *right)
+{
+    const CacheKey *a = left, *b = right;
+    return a->type == b->type && a->project == b->project && a->id == b->id && g_str_equal(a->name, b->name);
+}
+
+static void clear_item(void *data)
+{
+    Item *item = data;
+    item->destroy(item->value);
+}
+
+static void release_item(void *item)
+{
+    g_atomic_rc_box_release_full(item, clear_item);
+}
+
+Cache *cache_new(size_t capacity_bytes)
+{
+    Cache *cache = g_new0(Cache, 1);
+    g_mutex_init(&cache->lock);
+    cache->items = g_hash_table_new_full(hash_key, keys_equal, release_item, NULL);
+    cache->capacity = capacity_bytes;
+    return cache;
+}
+
+void cache_free(Cache *cache)
+{
+    g_hash_table_unref(cache->items);
+    g_mutex_clear(&cache->lock);
+    g_free(cache);
+}
+
+const void *cache_get(Cache *cache, Arena *arena, CacheKey key)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    Item *item = g_hash_table_lookup(cache->items, &key);
+    if (!item)
+        return NULL;
+    g_queue_unlink(&cache->by_use, &item->link);
+    g_queue_push_head_link(&cache->by_use, &item->link);
+    arena_own(arena, g_atomic_rc_box_acquire(item), release_item);
+    return item->value;
+}
+
+const void *cache_put(Cache *cache, Arena *arena, CacheKey key, void *value, size_t bytes, GDestroyNotify destroy)
+{
+    size_t name_size = strlen(key.name) + 1;
+    Item *item = arena_own(arena, g_atomic_rc_box_alloc(sizeof *item + name_size), release_item);
+    *item = (Item){key, {.data = item}, value, bytes + sizeof *item + name_size, destroy};
+    item->key.name = memcpy(item->name, key.name, name_size);
+
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    if (item->bytes > cache->capacity || g_hash_table_contains(cache->items, item))
+        return value;
+    g_hash_table_add(cache->items, g_atomic_rc_box_acquire(item));
+    g_queue_push_head_link(&cache->by_use, &item->link);
+    cache->bytes += item->bytes;
+    while (cache->bytes > cache->capacity) {
+        Item *oldest = g_queue_pop_tail_link(&cache->by_use)->data;
+        cache->bytes -= oldest->bytes;
+        g_hash_table_remove(cache->items, oldest);
+    }
+    return value;
+}

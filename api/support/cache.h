@@ -1,0 +1,31 @@
+/*
+ * Immutable things that all threads share, within a bound; the least recently used go first. What a call returns stays
+ * valid until the given arena is rewound, even if it is evicted meanwhile.
+ */
+#pragma once
+
+#include "api/support/arena.h"
+
+#include <stdint.h>
+
+typedef enum { CACHED_MANIFEST, CACHED_TERM, CACHED_DICTIONARY } CachedType;
+
+/* The id is a snapshot's or a segment's. Those are random, so a drop or a restore cannot make a key mean another thing.
+ */
+typedef struct {
+    CachedType type;
+    int32_t project;
+    int64_t id;
+    const char *name; /* "" if the rest is enough */
+} CacheKey;
+
+typedef struct Cache Cache;
+
+Cache *cache_new(size_t capacity_bytes);
+void cache_free(Cache *cache);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cache, cache_free)
+
+/* NULL if it is not there. */
+const void *cache_get(Cache *cache, Arena *arena, CacheKey key);
+/* Takes over the value, and returns it. */
+const void *cache_put(Cache *cache, Arena *arena, CacheKey key, void *value, size_t bytes, GDestroyNotify destroy);
