@@ -1,0 +1,101 @@
+#include "cli/child.h"
+
+#include "common/error.h"
+
+#include <fcntl.h>
+#include <grp.h>
+#include <pwd.h>
+#include <sys/prctl.h>
+
+enum { NOBODY = 65534, STOP_MILLISECONDS = 5000 };
+
+Account account_unprivileged(const char *name)
+{
+    if (geteuid() != 0)
+        return (Account){geteuid(), getegid()};
+    const struct passwd *entry = getpwnam(name);
+    return entry ? (Account){entry->pw_uid, entry->pw_gid} : (Account){NOBODY, NOBODY};
+}
+
+typedef struct {
+    const Child *child;
+    pid_t parent;
+} Setup;
+
+static void set_up_child(gpointer data)
+{
+    const Setup *setup = data;
+    Account account = setup->child->account;
+    setsid();
+    if (geteuid() != account.uid && (setgroups(0, NULL) || setgid(account.gid) || setuid(account.uid))) {
+        static const char message[] = "refdex: cannot give up root's privileges\n";
+        _exit(write(STDERR_FILENO, message, sizeof message - 1) < 0 ? 2 : 1);
+    }
+    /* After the change of user, which would clear it. */
+    if (!setup->child->outlives_command && (prctl(PR_SET_PDEATHSIG, SIGTERM) || getppid() != setup->parent))
+        _exit(1);
+}
+
+/* The launcher closes what it is given. A high number cannot collide with the one that it is to become. */
+static int copy_of(int descriptor)
+{
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, 10);
+}
+
+GSubprocess *child_start(const Child *child, GError **error)
+{
+    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+    Setup setup = {child, getpid()};
+    g_subprocess_launcher_set_child_setup(launcher, set_up_child, &setup, NULL);
+    g_subprocess_launcher_set_cwd(launcher, child->directory ? child->directory : "/");
+    for (const char *const *name = child->environment; name && *name; name += 2)
+        g_subprocess_launcher_setenv(launcher, name[0], name[1], true);
+    for (int i = 0; i < 2; i++)
+        if (child->descriptors[i])
+            g_subprocess_launcher_take_fd(launcher, copy_of(child->descriptors[i]), 3 + i);
+    if (child->input)
+        g_subprocess_launcher_take_stdin_fd(launcher, copy_of(child->input));
+    if (child->output) {
+        g_subprocess_launcher_take_stdout_fd(launcher, copy_of(child->output));
+        g_subprocess_launcher_take_stderr_fd(launcher, copy_of(child->output));
+    }
+    return g_subprocess_launcher_spawnv(launcher, child->arguments, error);
+}
+
+void child_stop(GSubprocess *process)
+{
+    g_subprocess_send_signal(process, SIGTERM);
+    for (int waited = 0; waited < STOP_MILLISECONDS && g_subprocess_get_identifier(process); waited++)
+        g_usleep(G_TIME_SPAN_MILLISECOND);
+    g_subprocess_force_exit(process);
+    g_subprocess_wait(process, NULL, NULL);
+}
+
+void close_descriptor(int *descriptor)
+{
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+bool raise_errno(GError **error, const char *what, const char *path)
+{
+    return raise_error(error, ERROR_FAILED, "%s %s: %s", what, path, g_strerror(errno));
+}
+
+int open_directory(const char *path, mode_t mode, GError **error)
+{
+    int descriptor = g_mkdir_with_parents(path, (int)mode) ? -1 : open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        raise_errno(error, "cannot use the directory", path);
+    return descriptor;
+}
+
+bool write_owned_file(const char *directory, const char *name, const char *text, Account owner, GError **error)
+{
+    g_autofree char *path = g_build_filename(directory, name, NULL);
+    unlink(path);
+    auto_close int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return (file >= 0 && fchown(file, owner.uid, owner.gid) == 0 && dprintf(file, "%s", text) >= 0) ||
+           raise_errno(error, "cannot write", path);
+}
