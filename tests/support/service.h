@@ -26,7 +26,7 @@ typedef struct {
 Run run(const char *const *arguments);
 
 typedef struct {
-    GSubprocess *process;
+    GPid pid;
     char *state;    /* for --state */
     char *url;      /* http://127.0.0.1:PORT */
     char *database; /* a libpq connection string for the owner of the private database */
@@ -39,6 +39,13 @@ const Server *shared_server(void);
 Server *server_start(const char *const *command, const char *state);
 /* Signals it, waits for it and frees it. Returns its exit status. */
 int server_stop(Server *server, int signal);
+
+/* Starts a program that ends with the test at the latest, with both its outputs in a file. */
+GPid start(const char *const *arguments, const char *output);
+/* Its exit status, or 128 and the signal. */
+int wait_for(GPid pid);
+/* The text of a file; empty if there is none. */
+const char *read_file(const char *path);
 
 /* A project name that no other test has. */
 const char *project(void);
@@ -79,3 +86,9 @@ json_t *query(const char *endpoint, ...) G_GNUC_NULL_TERMINATED;
 const char *places(const json_t *answer);
 /* Follows keys and indexes: json_at(answer, "files.0.path"). NULL if there is no such value. */
 json_t *json_at(const json_t *value, const char *path);
+
+/* For the harness: the life of the shared server, and the file in which answers wait to be checked. */
+bool shared_server_start(void);
+int shared_server_stop(void);
+const char *answers_path(void);
+bool has_sanitizer_report(const char *output);

@@ -70,6 +70,7 @@ void write_bytes(const char *relative, const void *bytes, size_t size)
     g_autofree char *parent = g_path_get_dirname(path);
     g_autoptr(GError) error = NULL;
     g_mkdir_with_parents(parent, 0755);
+    g_unlink(path); /* this way of writing does not truncate */
     g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0644, &error);
     assert_no_error(error);
 }

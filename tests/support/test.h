@@ -24,11 +24,12 @@
     __attribute__((constructor)) static void register_##name(void)                                                     \
     {                                                                                                                  \
         static const TTest test = {#name, name, __FILE__, __LINE__};                                                   \
-        test_register(&test, (int)(count));                                                                            \
+        test_register(&test, 0, (int)(count));                                                                         \
     }                                                                                                                  \
     static void name(int _i G_GNUC_UNUSED)
 
-void test_register(const TTest *test, int count);
+/* The test runs for each `_i` from `first` up to, but not including, `end`. */
+void test_register(const TTest *test, int first, int end);
 
 #define assert_no_error(error) ck_assert_msg(!(error), "%s", (error) ? (error)->message : "")
 #define assert_contains(text, part) ck_assert_msg(strstr(text, part), "no \"%s\" in: %.2000s", part, text)
