@@ -1,0 +1,77 @@
+"""Times clangd's background index of a tree."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from processes import kilobytes
+
+
+class Clangd:
+    def __init__(self, home: Path, jobs: int) -> None:
+        self.process = subprocess.Popen(
+            ["clangd-22", "--background-index", "--background-index-priority=normal", f"-j={jobs}",
+             f"--compile-commands-dir={home}"],
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+            env={**os.environ, "XDG_CACHE_HOME": str(home)})
+
+    def send(self, **message: Any) -> None:
+        assert self.process.stdin
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.process.stdin.flush()
+
+    def receive(self) -> Any:
+        assert self.process.stdout
+        header = self.process.stdout.readline()
+        if not header:
+            raise SystemExit("clangd ended early")
+        self.process.stdout.readline()
+        message = json.loads(self.process.stdout.read(int(header.split(b":")[1])))
+        if "method" in message and "id" in message:
+            self.send(id=message["id"], result=None)
+        return message
+
+    def ask(self, method: str, **params: Any) -> Any:
+        self.send(id="ask", method=method, params=params)
+        while (message := self.receive()).get("id") != "ask":
+            pass
+        return message.get("result")
+
+    def open(self, path: Path) -> None:
+        document = {"uri": path.as_uri(), "languageId": "cpp", "version": 1, "text": path.read_text(errors="replace")}
+        self.send(method="textDocument/didOpen", params={"textDocument": document})
+
+    def index(self, home: Path) -> None:
+        self.ask("initialize", rootUri=home.as_uri(), capabilities={"window": {"workDoneProgress": True}})
+        self.send(method="initialized", params={})
+        (home / "empty.c").touch()
+        self.open(home / "empty.c")  # opening any file starts the background index
+        while True:
+            message = self.receive()
+            if message.get("method") == "$/progress" and message["params"]["value"]["kind"] == "end":
+                return
+
+
+def time_clangd(tree: Path, jobs: int) -> dict[str, float]:
+    """Writes nothing into the tree."""
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
+        shutil.copy(tree / "compile_commands.json", home)
+        clangd = Clangd(home, jobs)
+        try:
+            start = time.monotonic()
+            clangd.index(home)
+            return {
+                "clangd_seconds": time.monotonic() - start,
+                "clangd_peak_mb": kilobytes(clangd.process.pid)["VmHWM"] / 1024,
+                "clangd_index_mb": sum(path.stat().st_size for path in home.rglob("*.idx")) / 2**20,
+            }
+        finally:
+            clangd.process.kill()
+            clangd.process.wait()
