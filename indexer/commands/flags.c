@@ -53,7 +53,7 @@ static const char any_target_flags[] =
     "-f(freestanding|hosted|stack-protector-(all|strong)|enable-matrix)|"
     "-f(template-depth|constexpr-depth|constexpr-steps|bracket-depth|pack-struct)=[0-9]{1,9}|"
     "-f(gnuc|ms-compatibility)-version=[0-9.]+|"
-    "-fsanitize=(undefined,)?(address|kernel-address|thread|undefined)(,undefined|,leak)?";
+    "-fsanitize=(undefined,)?(address(,leak)?|kernel-address|thread|undefined)(,undefined)?";
 
 static const char c_standards[] = "-std=((c|gnu)(89|90|9x|99|1x|11|17|18|2x|23|2y)|iso9899:(199(0|409|9)|201[178]))";
 static const char cxx_standards[] = "-std=(c|gnu)\\+\\+(98|03|0x|11|1y|14|1z|17|2a|20|2b|23|2c|26)";
@@ -79,7 +79,7 @@ static Architecture architectures[] = {
          "waitpkg|shstk|ms-bitfields)"},
     {.names = "aarch64(_be)?|arm64(e|_32)?",
      .flags = "-march=armv[89](\\.[1-9])?-[ar](\\+[a-z0-9-]+)*|-mcpu=(cortex|neoverse|apple)-[a-z0-9+-]+|"
-              "-m(big|little)-endian|-mgeneral-regs-only|-mstrict-align|-mcmodel=(tiny|small|large)|"
+              "-m(big|little)-endian|-mgeneral-regs-only|-mstrict-align|"
               "-mbranch-protection=(none|standard|bti|pac-ret(\\+leaf)?(\\+bti)?)"},
     {.names = "(arm|thumb)(eb)?(v[4-9][a-z0-9.]*)?",
      .flags = "-march=armv[4-9][a-z0-9.+-]*|-mcpu=(cortex-|arm[0-9])[a-z0-9+-]+|-mthumb|-marm|-m(big|little)-endian|"
@@ -88,7 +88,7 @@ static Architecture architectures[] = {
     {.names = "riscv(32|64)",
      .flags = "-march=rv(32|64)[ieg][a-z0-9_]*|-mabi=(ilp32|lp64)[fde]?|-mcmodel=med(low|any)"},
     {.names = "(powerpc|ppc)(64)?(le)?",
-     .flags = "-m(32|64)|-mcpu=(power[4-9]|power1[01]|powerpc(64(le)?)?|e500(mc)?|e[56]500)|-mabi=elfv[12]|"
+     .flags = "-m(32|64)|-mcpu=(power[4-9]|power1[01]|powerpc(64(le)?)?|e500(mc)?|e5500)|-mabi=elfv[12]|"
               "-m(no-)?(altivec|vsx|htm|crypto|spe)|-m(soft|hard)-float|-m(big|little)-endian"},
     {.names = "mips(isa)?(32|64)?(r6)?(el)?",
      .flags = "-m(arch=m)?ips([1-5]|(32|64)(r[2356])?)|-mabi=(32|o32|n32|64|n64)|-m(soft|hard)-float|-E[BL]|-mmsa"},
