@@ -38,9 +38,11 @@ static void read_directive(Scan *scan)
             scan->cxx_depth = scan->depth;
 }
 
-/* C may use these words as names, so what follows them decides. */
-static bool starts_cxx(Lexer ahead, Token word)
+/* C may use these words as names, so what stands around them decides. */
+static bool starts_cxx(Lexer ahead, Token before, Token word)
 {
+    if (token_is(&ahead, before, "struct"))
+        return false;
     Token next = lexer_next_code(&ahead);
     if (token_is(&ahead, word, "template"))
         return token_is(&ahead, next, "<");
@@ -65,12 +67,12 @@ void hints_init(Hints *hints, const char *path)
     bool language_is_open = g_str_has_suffix(path, ".h");
     Scan scan = {.hints = hints};
     lexer_init(&scan.lexer, text, size, 0);
-    for (Token token; (token = lexer_next_code(&scan.lexer)).type != TOKEN_END;) {
+    for (Token before = {0}, token; (token = lexer_next_code(&scan.lexer)).type != TOKEN_END; before = token) {
         if (token.type == TOKEN_DIRECTIVE)
             read_directive(&scan);
         else if (token.type == TOKEN_IDENTIFIER && language_is_open && !hints->is_cxx && !scan.cxx_depth &&
                  strchr("cenpstuv", text[token.offset]))
-            hints->is_cxx = starts_cxx(scan.lexer, token);
+            hints->is_cxx = starts_cxx(scan.lexer, before, token);
     }
 }
 

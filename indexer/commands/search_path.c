@@ -98,9 +98,15 @@ static const Traits *traits_of(SearchPaths *paths, const Folder *folder)
     return traits;
 }
 
+/* A step down that leads to the headers of the same component, not into another component. */
+static bool is_conventional(const Folder *step)
+{
+    static const char *const names[] = {"include", "includes", "inc", "src", "arch", NULL};
+    return g_strv_contains(names, step->name) || g_str_equal(step->parent->name, "arch");
+}
+
 static Rank *rank_of(Search *search, const Folder *folder)
 {
-    static const char *const conventional[] = {"include", "includes", "inc", "src", NULL};
     Rank *rank = g_hash_table_lookup(search->ranks, folder);
     if (rank)
         return rank;
@@ -115,8 +121,9 @@ static Rank *rank_of(Search *search, const Folder *folder)
         .ups = search->folder->depth - common->depth,
         .downs = folder->depth - common->depth,
     };
+    /* What lies below an include/ is still that component's. */
     for (const Folder *step = folder; step != common; step = step->parent)
-        rank->is_aside |= !g_strv_contains(conventional, step->name);
+        rank->is_aside = !g_str_equal(step->name, "include") && (rank->is_aside || !is_conventional(step));
     g_hash_table_insert(search->ranks, (gpointer)folder, rank);
     return rank;
 }
