@@ -216,10 +216,11 @@ paths:
       tags: [Relations]
       summary: A shortest chain of calls
       description: >-
-        The lines are its call sites, and the edges are in chain order.
+        The lines are its call sites, and the edges are in chain order. `depth`, if given, bounds its length.
       parameters:
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/depth"
         - $ref: "#/components/parameters/project"
         - $ref: "#/components/parameters/version"
         - $ref: "#/components/parameters/path"

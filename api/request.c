@@ -243,6 +243,16 @@ bool request_set(Request *request, const char *name, const char *value, GError *
     return true;
 }
 
+Request *request_copy(const Request *request, const char *endpoint, Parameters more)
+{
+    Request *copy = request_new(request->arena, endpoint, request->accepted | more);
+    for (guint i = 0; i < request->arguments->len; i++) {
+        Argument argument = g_array_index(request->arguments, Argument, i);
+        request_set(copy, rules[argument.parameter].name, argument.value, NULL);
+    }
+    return copy;
+}
+
 const char *parameter_name(Parameter parameter)
 {
     return rules[parameter].name;

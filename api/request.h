@@ -85,6 +85,8 @@ typedef struct {
 
 /* A request with the defaults, which lives in the arena. */
 Request *request_new(Arena *arena, const char *endpoint, Parameters accepted);
+/* What it was given, for links to another endpoint that also takes `more`. */
+Request *request_copy(const Request *request, const char *endpoint, Parameters more);
 /* The value must outlive the request. */
 bool request_set(Request *request, const char *name, const char *value, GError **error);
 

@@ -3,8 +3,7 @@
 #include "api/page/present.h"
 #include "api/read/summary.h"
 #include "api/render/renderer.h"
-
-#define SYMBOLS_PER_TRIP 512
+#include "api/render/values.h"
 
 typedef struct {
     const Query *query;
@@ -31,7 +30,7 @@ Window page_window(const Request *request, uint32_t total)
     return (Window){first, first + MIN(request->limit, total - first), total};
 }
 
-const char *page_next(const Query *query, const Request *request, Window window)
+static const char *next_link(const Query *query, const Request *request, Window window)
 {
     if (window.end == window.total || request->only)
         return NULL;
@@ -41,7 +40,13 @@ const char *page_next(const Query *query, const Request *request, Window window)
     return link->str;
 }
 
-const char *page_file_link(Arena *arena, const char *endpoint, File file)
+json_t *page_head_value(const Query *query, Window window, const char *noun)
+{
+    return json_pack("{s{sI} so}", "total", noun, (json_int_t)window.total, "next",
+                     value_of_string(next_link(query, query->request, window)));
+}
+
+static const char *file_link(Arena *arena, const char *endpoint, File file)
 {
     GString *link = link_new(arena, endpoint);
     link_add(link, PARAMETER_PROJECT, file.snapshot->name);
@@ -178,14 +183,11 @@ static bool write_symbols(Page *page, GError **error)
         if (!summaries)
             return false;
         Shelf *shelf = first == 0 ? page->first_shelf : shelf_new(query, query->scratch);
-        for (guint i = 0; i < count; i++)
-            summary_want_line(&summaries[i], shelf);
-        if (!shelf_fetch(shelf, error))
+        const AnswerSymbol *described = summaries_describe(summaries, count, shelf, query->scratch, error);
+        if (!described)
             return false;
-        for (guint i = 0; i < count; i++) {
-            AnswerSymbol symbol = summary_describe(&summaries[i], shelf);
-            page->renderer->symbol(&page->sink, &symbol);
-        }
+        for (guint i = 0; i < count; i++)
+            page->renderer->symbol(&page->sink, &described[i]);
         arena_rewind(query->scratch, mark);
         if (!reply_flush(page->reply, error))
             return false;
@@ -240,8 +242,8 @@ static void write_file(Page *page, Shelf *shelf, const Found *found)
         .more = found->lines > query->request->lines ? more_link(page, found->file) : NULL,
     };
     if (page->renderer->has_links) {
-        file.view = page_file_link(query->scratch, "file", found->file);
-        file.download = page_file_link(query->scratch, "raw", found->file);
+        file.view = file_link(query->scratch, "file", found->file);
+        file.download = file_link(query->scratch, "raw", found->file);
     }
     read_shown_marks(page, found);
     present_lines(query->request, query->scratch, shelf_excerpt(shelf, found->file), page->marks, &file);
@@ -313,7 +315,7 @@ static AnswerHead make_head(const Selection *selection, Window window)
     AnswerHead head = {
         .total = {selection->found->len, selection->lines, selection->omitted, selection->total_symbols,
                   selection->is_ranked},
-        .next = page_next(query, selection->sequel, window),
+        .next = next_link(query, selection->sequel, window),
         .has_edges = selection->edge_shape != EDGES_NONE,
         .has_file_edges = selection->edge_shape == EDGES_OF_FILES,
         .spans_projects = query->snapshot_count > 1,

@@ -4,6 +4,8 @@
 #include "api/query/selection.h"
 #include "api/reply.h"
 
+#include <jansson.h>
+
 /* Lines of one file, with their context, that one answer may hold. */
 #define MAX_CONTEXT_LINES 1000000
 
@@ -15,8 +17,5 @@ typedef struct {
 } Window;
 
 Window page_window(const Request *request, uint32_t total);
-/* The URL that repeats `request` for what follows the window, in the same snapshots; NULL if nothing does. */
-const char *page_next(const Query *query, const Request *request, Window window);
-
-/* The URL of `file` or `raw` for a file. */
-const char *page_file_link(Arena *arena, const char *endpoint, File file);
+/* `total` and `next`, for a list that has a shape of its own. */
+json_t *page_head_value(const Query *query, Window window, const char *noun);

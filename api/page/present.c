@@ -41,14 +41,15 @@ void present_want_bodies(Excerpt *excerpt, const GArray *marks)
     }
 }
 
-static uint32_t ruler_column(Ruler *ruler, uint32_t byte_column)
+AnswerMatch ruler_measure(Ruler *ruler, uint32_t byte_column, uint32_t byte_length)
 {
     uint32_t offset = MIN(byte_column - 1, ruler->text.size);
     if (offset < ruler->offset)
         ruler->offset = ruler->column = 0;
     ruler->column += unicode_count((Span){ruler->text.bytes + ruler->offset, offset - ruler->offset});
     ruler->offset = offset;
-    return ruler->column + 1;
+    Span match = {ruler->text.bytes + offset, MIN(byte_length, ruler->text.size - offset)};
+    return (AnswerMatch){ruler->column + 1, .length = unicode_count(match)};
 }
 
 static bool is_same_match(const Mark *a, const Mark *b)
@@ -59,9 +60,7 @@ static bool is_same_match(const Mark *a, const Mark *b)
 AnswerMatch present_match(Ruler *ruler, const GArray *marks, guint *index)
 {
     const Mark *mark = mark_at(marks, *index);
-    AnswerMatch match = {.column = ruler_column(ruler, mark->at.column)};
-    match.length =
-        unicode_count((Span){ruler->text.bytes + ruler->offset, MIN(mark->length, ruler->text.size - ruler->offset)});
+    AnswerMatch match = ruler_measure(ruler, mark->at.column, mark->length);
     if (mark->kind != KIND_FILE) {
         match.symbol = mark->symbol ? mark->symbol->id : 0;
         match.kind = mark->kind;

@@ -21,5 +21,8 @@ typedef struct {
     uint32_t offset, column;
 } Ruler;
 
+/* A match with only its column and length. */
+AnswerMatch ruler_measure(Ruler *ruler, uint32_t byte_column, uint32_t byte_length);
+
 /* The match that the marks from *index on make, for as long as they are one symbol at one position; moves past them. */
 AnswerMatch present_match(Ruler *ruler, const GArray *marks, guint *index);

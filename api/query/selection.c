@@ -185,12 +185,11 @@ void selection_add_mark(Selection *selection, File file, Mark mark)
         add_single(selection, file, mark);
 }
 
-void selection_add_location(Selection *selection, const Snapshot *snapshot, const Entry *entry, const GSList *ends)
+void selection_add_site(Selection *selection, const Snapshot *snapshot, Site site, const Symbol *symbol,
+                        const GSList *ends)
 {
-    Site site = entry->location;
-    selection_add_mark(
-        selection, (File){snapshot, site.document},
-        (Mark){site.at, site.function, site.length, entry->symbol.kind, site.roles, &entry->symbol, ends});
+    selection_add_mark(selection, (File){snapshot, site.document},
+                       (Mark){site.at, site.function, site.length, symbol->kind, site.roles, symbol, ends});
 }
 
 static int compare_marks(const void *left, const void *right)
@@ -231,27 +230,19 @@ void selection_read_marks(const Selection *selection, const Found *found, GArray
     g_array_set_size(marks, kept);
 }
 
-static int compare_files(const void *left, const void *right)
-{
-    const File *a = left, *b = right;
-    if (a->snapshot != b->snapshot)
-        return a->snapshot < b->snapshot ? -1 : 1;
-    return (a->document > b->document) - (a->document < b->document);
-}
-
 /* Makes a Found, not yet counted, for each file that has pieces. */
 static void group_by_file(Selection *selection)
 {
     const Piece *pieces = (const Piece *)selection->pieces->data;
     guint count = selection->pieces->len, sorted = 1, files = 0;
-    while (sorted < count && compare_files(&pieces[sorted - 1], &pieces[sorted]) <= 0)
+    while (sorted < count && file_compare(&pieces[sorted - 1], &pieces[sorted]) <= 0)
         sorted++;
     if (sorted < count)
-        g_array_sort(selection->pieces, compare_files);
+        g_array_sort(selection->pieces, file_compare);
 
     Found *found = (Found *)g_array_set_size(selection->found, count)->data;
     for (guint i = 0; i < count; i++) {
-        if (i == 0 || compare_files(&pieces[i - 1], &pieces[i]) != 0)
+        if (i == 0 || file_compare(&pieces[i - 1], &pieces[i]) != 0)
             found[files++] = (Found){pieces[i].file, .first_piece = i};
         found[files - 1].piece_count++;
     }
@@ -302,7 +293,7 @@ static bool keep_inside_functions(Selection *selection, const char *text, GError
     GArray *found = selection->found;
     guint kept = 0;
     for (guint i = 0; i < found->len; i++)
-        if (g_array_binary_search(definitions->found, &g_array_index(found, Found, i), compare_files, NULL))
+        if (g_array_binary_search(definitions->found, &g_array_index(found, Found, i), file_compare, NULL))
             g_array_index(found, Found, kept++) = g_array_index(found, Found, i);
     selection->pieces = arena_new_array(query->arena, sizeof(Piece));
     if (!files_visit_facts(query, (const File *)found->data, kept, sizeof(Found), NEED_FUNCTIONS, keep_marks_inside,

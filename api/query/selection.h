@@ -72,8 +72,8 @@ typedef struct {
 /* `wants` has one element for each entry of the term, and a last one for hits by spelling. */
 void selection_add_hits(Selection *selection, const Snapshot *snapshot, const Term *term, const Want *wants);
 void selection_add_mark(Selection *selection, File file, Mark mark);
-/* The entry must have a location. */
-void selection_add_location(Selection *selection, const Snapshot *snapshot, const Entry *entry, const GSList *ends);
+void selection_add_site(Selection *selection, const Snapshot *snapshot, Site site, const Symbol *symbol,
+                        const GSList *ends);
 
 bool selection_admits_kind(const Selection *selection, Kind kind);
 bool selection_finish(Selection *selection, GError **error);

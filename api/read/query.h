@@ -70,6 +70,15 @@ static inline const Document *file_document(File file)
     return &file.snapshot->manifest->documents[file.document];
 }
 
+/* Of anything that starts with a File: in order of project, then of path. */
+static inline int file_compare(const void *left, const void *right)
+{
+    const File *a = left, *b = right;
+    if (a->snapshot != b->snapshot)
+        return a->snapshot < b->snapshot ? -1 : 1;
+    return (a->document > b->document) - (a->document < b->document);
+}
+
 /* For tables whose keys point to a File. */
 guint file_hash(const void *file);
 gboolean file_equal(const void *a, const void *b);

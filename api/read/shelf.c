@@ -83,6 +83,13 @@ bool files_visit_facts(const Query *query, const File *files, size_t count, size
     return true;
 }
 
+const Facts *file_read_facts(const Query *query, Arena *arena, File file, GError **error)
+{
+    Shelf *shelf = shelf_new(query, arena);
+    excerpt_want_facts(shelf_excerpt(shelf, file));
+    return shelf_fetch(shelf, error) ? excerpt_facts(shelf_excerpt(shelf, file)) : NULL;
+}
+
 const Source *source_read(const Query *query, Arena *arena, File file, GError **error)
 {
     static const char *const reasons[] = {
@@ -110,10 +117,10 @@ Span source_line(const Source *source, uint32_t line)
 {
     const uint32_t *start = &source->lines.starts[line - 1];
     Span text = {source->bytes.bytes + start[0], start[1] - start[0]};
-    bool has_line_feed = text.size && text.bytes[text.size - 1] == '\n';
-    text.size -= has_line_feed;
-    if (text.size && text.bytes[text.size - 1] == '\r')
-        text.size -= has_line_feed || line < source->lines.count || !memchr(source->bytes.bytes, '\n', start[0]);
+    if (line < source->lines.count || !source->lines.is_last_open) {
+        text.size--;
+        text.size -= text.size && text.bytes[text.size - 1] == '\r';
+    }
     return text;
 }
 

@@ -28,6 +28,8 @@ typedef bool FactsVisitor(size_t index, const Facts *facts, void *data, GError *
 bool files_visit_facts(const Query *query, const File *files, size_t count, size_t stride, Need need,
                        FactsVisitor *visit, void *data, GError **error);
 
+const Facts *file_read_facts(const Query *query, Arena *arena, File file, GError **error);
+
 /* A file's whole text. */
 typedef struct {
     Span bytes;

@@ -84,14 +84,7 @@ Summary *summaries_load(const Query *query, Terms *terms, Arena *arena, const Sy
     return !has_others || seek_definitions(query, arena, summaries, count, error) ? summaries : NULL;
 }
 
-void summary_want_line(const Summary *summary, Shelf *shelf)
-{
-    uint32_t line = summary->entry->location.at.line;
-    if (summary->file.document != NO_DOCUMENT)
-        excerpt_want_lines(shelf_excerpt(shelf, summary->file), line, line);
-}
-
-AnswerSymbol summary_describe(const Summary *summary, Shelf *shelf)
+static AnswerSymbol describe(const Summary *summary, Shelf *shelf)
 {
     const Entry *entry = summary->entry;
     AnswerSymbol symbol = {
@@ -111,4 +104,19 @@ AnswerSymbol summary_describe(const Summary *summary, Shelf *shelf)
         symbol.column = shelf_column(shelf, summary->file, entry->location.at);
     }
     return symbol;
+}
+
+AnswerSymbol *summaries_describe(const Summary *summaries, size_t count, Shelf *shelf, Arena *arena, GError **error)
+{
+    for (const Summary *summary = summaries; summary < summaries + count; summary++) {
+        uint32_t line = summary->entry->location.at.line;
+        if (summary->file.document != NO_DOCUMENT)
+            excerpt_want_lines(shelf_excerpt(shelf, summary->file), line, line);
+    }
+    if (!shelf_fetch(shelf, error))
+        return NULL;
+    AnswerSymbol *symbols = arena_array(arena, AnswerSymbol, count);
+    for (size_t i = 0; i < count; i++)
+        symbols[i] = describe(&summaries[i], shelf);
+    return symbols;
 }

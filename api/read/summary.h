@@ -5,6 +5,9 @@
 #include "api/read/term.h"
 #include "api/render/answer.h"
 
+/* How many to describe at a time. */
+#define SYMBOLS_PER_TRIP 512
+
 typedef struct {
     const Entry *entry; /* that of the project with the best location */
     File file;          /* of the location; its document is NO_DOCUMENT if there is none */
@@ -19,6 +22,5 @@ Summary summary_of(const Query *query, const Terms *terms, Arena *arena, const S
 Summary *summaries_load(const Query *query, Terms *terms, Arena *arena, const Symbol *const *symbols, size_t count,
                         GError **error);
 
-/* A location's column needs its line: want it, fetch the shelf, and then describe it. */
-void summary_want_line(const Summary *summary, Shelf *shelf);
-AnswerSymbol summary_describe(const Summary *summary, Shelf *shelf);
+/* A location's column needs its line, so this fetches the shelf, with whatever else is wanted of it. */
+AnswerSymbol *summaries_describe(const Summary *summaries, size_t count, Shelf *shelf, Arena *arena, GError **error);

@@ -97,10 +97,7 @@ bool serve_diagnostics(const Query *query, Reply *reply, GError **error)
         if (!list_units(query, &query->snapshots[i], units, error))
             return false;
     Window window = page_window(query->request, units->len);
-
-    json_t *head = json_pack("{s{si} so}", "total", "units", (int)units->len, "next",
-                             value_of_string(page_next(query, query->request, window)));
-    ListWriter list = list_begin(reply, head, "units");
+    ListWriter list = list_begin(reply, page_head_value(query, window, "units"), "units");
     for (uint32_t i = window.first; i < window.end; i++) {
         ArenaMark mark = arena_mark(query->scratch);
         json_t *unit = load_unit(query, g_array_index(units, TroubledUnit, i), error);

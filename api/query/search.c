@@ -1,0 +1,212 @@
+/* symbols: ranks what the dictionaries have, and reads terms only for the page. */
+#include "api/page/page.h"
+#include "api/query/hits.h"
+#include "api/query/likeness.h"
+#include "api/query/queries.h"
+#include "api/read/names.h"
+#include "api/read/summary.h"
+
+#define SYMBOLS_PER_BATCH 1024
+/* A scope is checked in each name's term, so there must not be too many of those. */
+#define MAX_NAMES_IN_SCOPE 50000
+
+typedef struct {
+    Symbol symbol;
+    uint32_t uses;
+    uint16_t size;
+    uint8_t likeness;
+    uint8_t home; /* how its location was parsed, or HOMELESS */
+} Candidate;
+
+#define HOMELESS UINT8_MAX
+
+typedef struct {
+    const Query *query;
+    const Names *names;
+    uint32_t kinds;
+    GArray *candidates;
+} Search;
+
+static void add_candidates(uint32_t name, Likeness likeness, void *data)
+{
+    Search *search = data;
+    const Names *names = search->names;
+    const DictionaryName *record = &names->dictionary->names[name];
+    for (uint32_t i = record->first_symbol; i < record[1].first_symbol; i++) {
+        const DictionarySymbol *symbol = &names->dictionary->symbols[i];
+        if (!kind_is(symbol->kind, search->kinds) || !names_has(names, symbol))
+            continue;
+        uint32_t home = names_find_home(search->query, names, symbol);
+        if (home == NO_DOCUMENT && (search->query->paths || (search->query->excludes && symbol->is_declared)))
+            continue;
+        Candidate candidate = {names_symbol(names, name, symbol), symbol->uses, record[1].text - record->text, likeness,
+                               home == NO_DOCUMENT ? HOMELESS : names->snapshot->manifest->documents[home].parsed};
+        g_array_append_val(search->candidates, candidate);
+    }
+}
+
+/* Several segments and projects may have one symbol. */
+static void merge_repeats(GArray *candidates)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(symbol_hash, symbol_equal);
+    Candidate *all = (Candidate *)candidates->data;
+    guint kept = 0;
+    for (guint i = 0; i < candidates->len; i++) {
+        Candidate *first = g_hash_table_lookup(seen, &all[i]);
+        if (first) {
+            first->uses += all[i].uses;
+            first->home = MIN(first->home, all[i].home);
+        } else {
+            all[kept] = all[i];
+            g_hash_table_add(seen, &all[kept++]);
+        }
+    }
+    g_array_set_size(candidates, kept);
+}
+
+static bool keep_in_scope(const Query *query, const Name *sought, GArray *candidates, GError **error)
+{
+    if (candidates->len > MAX_NAMES_IN_SCOPE)
+        return raise_error(error, ERROR_INVALID,
+                           "over %d symbols match the end of q; type more of the name, or ask for the scope's members",
+                           MAX_NAMES_IN_SCOPE);
+    int scope_size = (int)(strlen(sought->qualified) - strlen(sought->plain));
+    Candidate *all = (Candidate *)candidates->data;
+    guint kept = 0;
+    for (guint first = 0, end; first < candidates->len; first = end) {
+        ArenaMark mark = arena_mark(query->scratch);
+        Terms *terms = terms_new(query, query->scratch);
+        end = MIN(first + SYMBOLS_PER_BATCH, candidates->len);
+        for (guint i = first; i < end; i++)
+            terms_want(terms, all[i].symbol.name);
+        if (!terms_fetch(terms, error))
+            return false;
+        for (guint i = first; i < end; i++) {
+            Name name = *sought;
+            name.qualified = arena_printf(query->scratch, "%.*s%s", scope_size, sought->qualified, all[i].symbol.name);
+            if (name_matches(&name, summary_of(query, terms, query->scratch, &all[i].symbol).entry->qualified_name))
+                all[kept++] = all[i];
+        }
+        arena_rewind(query->scratch, mark);
+    }
+    g_array_set_size(candidates, kept);
+    return true;
+}
+
+#define ORDER_BY(a, b)                                                                                                 \
+    if ((a) != (b))                                                                                                    \
+    return (a) < (b) ? -1 : 1
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const Candidate *a = left, *b = right;
+    ORDER_BY(a->likeness, b->likeness);
+    ORDER_BY(kind_is(a->symbol.kind, KINDS_LOCAL), kind_is(b->symbol.kind, KINDS_LOCAL));
+    ORDER_BY(b->uses, a->uses);
+    ORDER_BY(a->home, b->home);
+    ORDER_BY(a->size, b->size);
+    if (a->symbol.name != b->symbol.name && strcmp(a->symbol.name, b->symbol.name) != 0)
+        return strcmp(a->symbol.name, b->symbol.name);
+    ORDER_BY(a->symbol.kind, b->symbol.kind);
+    ORDER_BY(a->symbol.id, b->symbol.id);
+    return a->symbol.project - b->symbol.project;
+}
+
+/* Leaves the best `count` in order at the start, without sorting all the rest. */
+static void sort_best(GArray *candidates, guint count)
+{
+    Candidate *all = (Candidate *)candidates->data;
+    guint kept = 0;
+    bool has_bar = false;
+    for (guint i = 0; i < candidates->len && count; i++) {
+        if (has_bar && compare_candidates(&all[i], &all[count - 1]) > 0)
+            continue;
+        all[kept++] = all[i];
+        if (kept / 2 > count) {
+            qsort(all, kept, sizeof *all, compare_candidates);
+            kept = count;
+            has_bar = true;
+        }
+    }
+    if (kept)
+        qsort(all, kept, sizeof *all, compare_candidates);
+}
+
+/* A symbol whose location a filter hides stands at the definitions that the filter lets through. */
+static bool add_hidden_locations(const Query *query, Selection *selection, const GPtrArray *symbols, GError **error)
+{
+    Terms *terms = terms_new(query, query->arena);
+    terms_want_symbols(terms, symbols);
+    if (!terms_fetch(terms, error))
+        return false;
+    Hits *hits = hits_new(query, terms);
+    for (guint i = 0; i < symbols->len; i++) {
+        bool is_defined = summary_of(query, terms, query->arena, symbols->pdata[i]).definitions;
+        hits_want(hits, symbols->pdata[i], is_defined ? ROLE_DEFINITION : ROLE_DECLARATION, NULL);
+    }
+    return hits_select(hits, selection, error);
+}
+
+static bool add_locations(const Query *query, Selection *selection, GError **error)
+{
+    const GPtrArray *symbols = selection->subjects;
+    GPtrArray *hidden = arena_new_pointers(query->arena);
+    for (guint first = 0, end; first < symbols->len; first = end) {
+        ArenaMark mark = arena_mark(query->scratch);
+        Terms *terms = terms_new(query, query->scratch);
+        end = MIN(first + SYMBOLS_PER_BATCH, symbols->len);
+        for (guint i = first; i < end; i++)
+            terms_want(terms, ((const Symbol *)symbols->pdata[i])->name);
+        if (!terms_fetch(terms, error))
+            return false;
+        for (guint i = first; i < end; i++) {
+            Summary summary = summary_of(query, terms, query->scratch, symbols->pdata[i]);
+            if (summary.file.document == NO_DOCUMENT)
+                continue;
+            if (query_admits_path(query, file_path(summary.file)))
+                selection_add_site(selection, summary.file.snapshot, summary.entry->location, symbols->pdata[i], NULL);
+            else
+                g_ptr_array_add(hidden, symbols->pdata[i]);
+        }
+        arena_rewind(query->scratch, mark);
+    }
+    return add_hidden_locations(query, selection, hidden, error);
+}
+
+static uint32_t kinds_sought(const Request *request, const Name *name)
+{
+    uint32_t kinds = request->kinds ? request->kinds : ~KINDS_IN_LOCAL_DICTIONARY;
+    if (name->wants == WANTS_TYPE)
+        return kinds & KINDS_TYPE;
+    return name->wants == WANTS_CALLABLE ? kinds & (KINDS_FUNCTION | KIND_BIT(KIND_MACRO)) : kinds;
+}
+
+bool select_symbols(const Query *query, Selection *selection, GError **error)
+{
+    const Request *request = query->request;
+    Name name = {request->q, .qualified = request->q};
+    if (request->match != MATCH_REGEX)
+        name = name_parse(query->arena, request->q);
+    Search search = {query, NULL, kinds_sought(request, &name), arena_new_array(query->arena, sizeof(Candidate))};
+    Seeker *seeker = seeker_new(query->arena, name.plain, request->match, error);
+    const GArray *all_names = seeker ? names_load(query, search.kinds, error) : NULL;
+    if (!all_names)
+        return false;
+    for (guint i = 0; i < all_names->len && (*name.plain || name_is_qualified(&name)); i++) {
+        search.names = &g_array_index(all_names, Names, i);
+        if (!seeker_scan(seeker, search.names->dictionary, add_candidates, &search, error))
+            return false;
+    }
+    if (all_names->len > 1)
+        merge_repeats(search.candidates);
+    if (name_is_qualified(&name) && !keep_in_scope(query, &name, search.candidates, error))
+        return false;
+
+    Window window = page_window(request, search.candidates->len);
+    sort_best(search.candidates, window.end);
+    for (uint32_t i = window.first; i < window.end; i++)
+        g_ptr_array_add(selection->subjects, &g_array_index(search.candidates, Candidate, i).symbol);
+    selection->is_ranked = true;
+    selection->total_symbols = window.total;
+    return add_locations(query, selection, error);
+}

@@ -1,0 +1,63 @@
+#include "api/read/names.h"
+
+static const Dictionary *get_dictionary(const Query *query, int32_t project, int64_t segment, DictionaryClass class,
+                                        GError **error)
+{
+    CacheKey key = {CACHED_DICTIONARY, project, segment, class == DICTIONARY_LOCAL ? "local" : "global"};
+    const Dictionary *cached = cache_get(query->cache, query->arena, key);
+    if (cached)
+        return cached;
+    Dictionary *loaded = dictionary_load(query->database, project, segment, class, error);
+    return loaded ? cache_put(query->cache, query->arena, key, loaded, g_bytes_get_size(loaded->storage),
+                              (GDestroyNotify)dictionary_unref)
+                  : NULL;
+}
+
+GArray *names_load(const Query *query, uint32_t kinds, GError **error)
+{
+    GArray *all = arena_new_array(query->arena, sizeof(Names));
+    for (const Snapshot *snapshot = query->snapshots; snapshot < query->snapshots + query->snapshot_count; snapshot++)
+        for (uint32_t i = 0; i < snapshot->manifest->segment_count; i++)
+            for (DictionaryClass class = 0; class < DICTIONARY_CLASSES; class++) {
+                if (!(kinds & (class == DICTIONARY_LOCAL ? KINDS_IN_LOCAL_DICTIONARY : ~KINDS_IN_LOCAL_DICTIONARY)))
+                    continue;
+                const Segment *segment = &snapshot->manifest->segments[i];
+                Names names = {snapshot, segment, get_dictionary(query, snapshot->project, segment->id, class, error)};
+                if (!names.dictionary)
+                    return NULL;
+                g_array_append_val(all, names);
+            }
+    return all;
+}
+
+static uint32_t document_at(const Names *names, uint32_t index)
+{
+    return names->segment->documents[names->dictionary->documents[index]];
+}
+
+bool names_has(const Names *names, const DictionarySymbol *symbol)
+{
+    if (names->segment->is_whole)
+        return true;
+    for (uint32_t i = symbol->first_document; i < symbol[1].first_document; i++)
+        if (document_at(names, i) != NO_DOCUMENT)
+            return true;
+    return false;
+}
+
+uint32_t names_find_home(const Query *query, const Names *names, const DictionarySymbol *symbol)
+{
+    const Manifest *manifest = names->snapshot->manifest;
+    uint32_t home = NO_DOCUMENT, end = symbol->is_declared ? symbol[1].first_document : symbol->first_document;
+    for (uint32_t i = symbol->first_document; i < end; i++) {
+        uint32_t document = document_at(names, i);
+        if (document == NO_DOCUMENT)
+            continue;
+        if (i < symbol->first_document + symbol->definitions)
+            end = symbol->first_document + symbol->definitions;
+        if ((home == NO_DOCUMENT || manifest->documents[document].parsed < manifest->documents[home].parsed) &&
+            query_admits_path(query, manifest_path(manifest, document)))
+            home = document;
+    }
+    return home;
+}

@@ -1,0 +1,30 @@
+/* The dictionaries of the snapshots that a query asks for. */
+#pragma once
+
+#include "api/read/query.h"
+#include "api/read/symbol.h"
+#include "common/dictionary.h"
+
+/* The kinds that have a dictionary of their own. */
+#define KINDS_IN_LOCAL_DICTIONARY (KIND_BIT(KIND_LOCAL) | KIND_BIT(KIND_ARGUMENT) | KIND_BIT(KIND_LABEL))
+
+typedef struct {
+    const Snapshot *snapshot;
+    const Segment *segment;
+    const Dictionary *dictionary;
+} Names;
+
+/* An array of Names: those that can have one of the kinds. */
+GArray *names_load(const Query *query, uint32_t kinds, GError **error);
+
+static inline Symbol names_symbol(const Names *names, uint32_t name, const DictionarySymbol *symbol)
+{
+    return (Symbol){symbol->id, dictionary_name(names->dictionary, name), names->snapshot->project, symbol->kind,
+                    symbol->flags};
+}
+
+/* Whether the snapshot has any document of the symbol. */
+bool names_has(const Names *names, const DictionarySymbol *symbol);
+/* The best-parsed document that `path` and `exclude` admit among those that define the symbol or, if none does, declare
+ * it. NO_DOCUMENT if there is none. */
+uint32_t names_find_home(const Query *query, const Names *names, const DictionarySymbol *symbol);

@@ -1,0 +1,63 @@
+/* tree: a directory's entries, from the manifest alone. */
+#include "api/resources/places.h"
+#include "api/resources/resources.h"
+
+static const char *const content_names[] = {
+    [CONTENT_TEXT] = "text",
+    [CONTENT_BINARY] = "binary",
+    [CONTENT_TOO_LARGE] = "too_large",
+    [CONTENT_UNREADABLE] = "unreadable",
+};
+
+/* The entry that starts at *next, which moves past all that the entry holds. */
+static json_t *entry_value(const Manifest *manifest, size_t prefix_size, uint32_t *next)
+{
+    const Document *first = &manifest->documents[*next];
+    const char *path = manifest_path(manifest, *next);
+    size_t size = prefix_size + strcspn(path + prefix_size, "/");
+    json_int_t bytes = 0, lines = 0, files = 0;
+    for (; *next < manifest->document_count && strncmp(manifest_path(manifest, *next), path, size + 1) == 0; ++*next) {
+        bytes += (json_int_t)manifest->documents[*next].size;
+        lines += manifest->documents[*next].lines;
+        files++;
+    }
+
+    json_t *value = json_object();
+    put(value, "name", value_of_span((Span){path + prefix_size, size - prefix_size}));
+    put(value, "path", value_of_span((Span){path, size}));
+    put(value, "type", value_of_string(path[size] ? "directory" : "file"));
+    put(value, "size", json_integer(bytes));
+    put(value, "lines", json_integer(lines));
+    if (path[size]) {
+        put(value, "files", json_integer(files));
+    } else {
+        put(value, "parsed", value_of_string(parsed_name(first->parsed)));
+        put(value, "errors", json_integer(first->errors));
+        put(value, "content", value_of_string(content_names[first->content]));
+    }
+    return value;
+}
+
+bool serve_tree(const Query *query, Reply *reply, GError **error)
+{
+    const GPtrArray *paths = query->request->paths;
+    if (paths->len > 1)
+        return raise_error(error, ERROR_INVALID, "tree takes one path");
+    File first;
+    const char *prefix;
+    if (!query_find_directory(query, paths->len ? paths->pdata[0] : "", &first, &prefix, error))
+        return false;
+
+    const Manifest *manifest = first.snapshot->manifest;
+    size_t size = strlen(prefix);
+    ListWriter list = list_begin(
+        reply, value_of_place(first.snapshot, arena_copy(query->arena, prefix, size - (size > 0))), "entries");
+    for (uint32_t next = first.document;
+         next < manifest->document_count && g_str_has_prefix(manifest_path(manifest, next), prefix);) {
+        ArenaMark mark = arena_mark(query->scratch);
+        if (!list_add(&list, entry_value(manifest, size, &next), error))
+            return false;
+        arena_rewind(query->scratch, mark);
+    }
+    return list_end(&list);
+}
