@@ -104,6 +104,8 @@ paths:
         - $ref: "#/components/parameters/path"
         - $ref: "#/components/parameters/exclude"
         - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/role"
+        - $ref: "#/components/parameters/in"
         - $ref: "#/components/parameters/precise"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/lines"
@@ -575,7 +577,8 @@ paths:
       tags: [Occurrences]
       summary: Describe the chosen symbols
       description: >-
-        Each with its doc comment, type, layout, parent and direct relations.
+        Each with its doc comment, type, layout, parent and direct relations. `path` and `exclude` apply to its
+        location, and `limit` counts symbols.
       parameters:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/id"
@@ -583,6 +586,8 @@ paths:
         - $ref: "#/components/parameters/project"
         - $ref: "#/components/parameters/version"
         - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/exclude"
         - $ref: "#/components/parameters/kind"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/offset"

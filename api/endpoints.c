@@ -15,8 +15,7 @@
 const Endpoint endpoints[] = {
     {"definitions", LISTING | TAKES(BODY), .one_of = CHOOSING, .select = select_definitions, .sort = SORT_RELEVANCE},
     {"references", LISTING, .one_of = CHOOSING, .select = select_references},
-    {"symbols", (LISTING | TAKES(MATCH)) & ~(TAKES(ROLE) | TAKES(IN)), TAKES(Q), .select = select_symbols,
-     .sort = SORT_RELEVANCE},
+    {"symbols", LISTING | TAKES(MATCH), TAKES(Q), .select = select_symbols, .sort = SORT_RELEVANCE},
     {"unreferenced", LISTING, .select = select_unreferenced},
     {"callers", RELATING, .one_of = CHOOSING, .select = select_callers, .has_edges = true},
     {"callees", RELATING, .one_of = CHOOSING, .select = select_callees, .has_edges = true},
@@ -31,7 +30,7 @@ const Endpoint endpoints[] = {
     {"includes", RELATING, TAKES(FILE), .select = select_includes, .has_edges = true},
     {"includers", RELATING, TAKES(FILE), .select = select_includers, .has_edges = true},
     {"impact", RELATING, .select = select_impact, .has_edges = true, .takes_content = true},
-    {"symbol", PROJECTS | PAGING | TAKES(KIND), .one_of = CHOOSING, .serve = serve_symbol},
+    {"symbol", PROJECTS | PATHS | PAGING | TAKES(KIND), .one_of = CHOOSING, .serve = serve_symbol},
     {"file", PROJECTS | TAKES(FIRST_LINE) | TAKES(LAST_LINE) | TAKES(PRECISE), TAKES(FILE), .serve = serve_file},
     {"outline", PROJECTS, TAKES(FILE), .serve = serve_outline},
     {"tree", PROJECTS | TAKES(PATH), .serve = serve_tree},

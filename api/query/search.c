@@ -7,8 +7,8 @@
 #include "api/read/summary.h"
 
 #define SYMBOLS_PER_BATCH 1024
-/* A scope is checked in each name's term, so there must not be too many of those. */
-#define MAX_NAMES_IN_SCOPE 50000
+/* Some filters read the term of each match, so there must not be too many of those. */
+#define MAX_FILTERED_SYMBOLS 200000
 
 typedef struct {
     Symbol symbol;
@@ -64,13 +64,32 @@ static void merge_repeats(GArray *candidates)
     g_array_set_size(candidates, kept);
 }
 
-static bool keep_in_scope(const Query *query, const Name *sought, GArray *candidates, GError **error)
+/* Whether the scope that comes before a symbol's name is the one in `q`, and the function in `in`. */
+static bool is_in_scope(const Query *query, const Name *sought, const Name *function, const Entry *entry)
 {
-    if (candidates->len > MAX_NAMES_IN_SCOPE)
+    Name name = *sought;
+    name.qualified = arena_printf(query->scratch, "%.*s%s", (int)(strlen(sought->qualified) - strlen(sought->plain)),
+                                  sought->qualified, entry->symbol.name);
+    size_t size = strlen(entry->qualified_name), tail = strlen("::") + strlen(entry->symbol.name);
+    return name_matches(&name, entry->qualified_name) &&
+           (!function ||
+            (size > tail && name_matches(function, arena_copy(query->scratch, entry->qualified_name, size - tail))));
+}
+
+static bool is_kept(const Query *query, const Name *sought, const Name *function, const Entry *entry)
+{
+    uint32_t roles = query->request->roles;
+    return (!roles || entry->location.roles & roles) && is_in_scope(query, sought, function, entry);
+}
+
+/* Applies the filters that need more than the dictionary knows. */
+static bool filter_by_terms(const Query *query, const Name *sought, GArray *candidates, GError **error)
+{
+    if (candidates->len > MAX_FILTERED_SYMBOLS)
         return raise_error(error, ERROR_INVALID,
-                           "over %d symbols match the end of q; type more of the name, or ask for the scope's members",
-                           MAX_NAMES_IN_SCOPE);
-    int scope_size = (int)(strlen(sought->qualified) - strlen(sought->plain));
+                           "over %d symbols match q before its scope, in or role applies; type more of the name",
+                           MAX_FILTERED_SYMBOLS);
+    Name function = name_parse(query->arena, query->request->in ? query->request->in : "");
     Candidate *all = (Candidate *)candidates->data;
     guint kept = 0;
     for (guint first = 0, end; first < candidates->len; first = end) {
@@ -81,12 +100,10 @@ static bool keep_in_scope(const Query *query, const Name *sought, GArray *candid
             terms_want(terms, all[i].symbol.name);
         if (!terms_fetch(terms, error))
             return false;
-        for (guint i = first; i < end; i++) {
-            Name name = *sought;
-            name.qualified = arena_printf(query->scratch, "%.*s%s", scope_size, sought->qualified, all[i].symbol.name);
-            if (name_matches(&name, summary_of(query, terms, query->scratch, &all[i].symbol).entry->qualified_name))
+        for (guint i = first; i < end; i++)
+            if (is_kept(query, sought, query->request->in ? &function : NULL,
+                        summary_of(query, terms, query->scratch, &all[i].symbol).entry))
                 all[kept++] = all[i];
-        }
         arena_rewind(query->scratch, mark);
     }
     g_array_set_size(candidates, kept);
@@ -199,7 +216,8 @@ bool select_symbols(const Query *query, Selection *selection, GError **error)
     }
     if (all_names->len > 1)
         merge_repeats(search.candidates);
-    if (name_is_qualified(&name) && !keep_in_scope(query, &name, search.candidates, error))
+    if ((name_is_qualified(&name) || request_has(request, TAKES(IN) | TAKES(ROLE))) &&
+        !filter_by_terms(query, &name, search.candidates, error))
         return false;
 
     Window window = page_window(request, search.candidates->len);
