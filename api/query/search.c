@@ -15,10 +15,10 @@ typedef struct {
     uint32_t uses;
     uint16_t size;
     uint8_t likeness;
-    uint8_t home; /* how its location was parsed, or HOMELESS */
+    uint8_t home; /* how its location was parsed, or one of these: */
 } Candidate;
 
-#define HOMELESS UINT8_MAX
+enum { HOME_FILTERED_OUT = PARSED_SPELLED + 1, HOME_NONE };
 
 typedef struct {
     const Query *query;
@@ -26,6 +26,14 @@ typedef struct {
     uint32_t kinds;
     GArray *candidates;
 } Search;
+
+static uint8_t find_home(const Query *query, const Names *names, const DictionarySymbol *symbol)
+{
+    uint32_t home = names_find_home(query, names, symbol);
+    if (home != NO_DOCUMENT)
+        return names->snapshot->manifest->documents[home].parsed;
+    return symbol->is_declared && (query->paths || query->excludes) ? HOME_FILTERED_OUT : HOME_NONE;
+}
 
 static void add_candidates(uint32_t name, Likeness likeness, void *data)
 {
@@ -36,11 +44,8 @@ static void add_candidates(uint32_t name, Likeness likeness, void *data)
         const DictionarySymbol *symbol = &names->dictionary->symbols[i];
         if (!kind_is(symbol->kind, search->kinds) || !names_has(names, symbol))
             continue;
-        uint32_t home = names_find_home(search->query, names, symbol);
-        if (home == NO_DOCUMENT && (search->query->paths || (search->query->excludes && symbol->is_declared)))
-            continue;
         Candidate candidate = {names_symbol(names, name, symbol), symbol->uses, record[1].text - record->text, likeness,
-                               home == NO_DOCUMENT ? HOMELESS : names->snapshot->manifest->documents[home].parsed};
+                               find_home(search->query, names, symbol)};
         g_array_append_val(search->candidates, candidate);
     }
 }
@@ -60,6 +65,17 @@ static void merge_repeats(GArray *candidates)
             all[kept] = all[i];
             g_hash_table_add(seen, &all[kept++]);
         }
+    }
+    g_array_set_size(candidates, kept);
+}
+
+static void filter_by_path(const Query *query, GArray *candidates)
+{
+    guint kept = 0;
+    for (guint i = 0; i < candidates->len; i++) {
+        Candidate candidate = g_array_index(candidates, Candidate, i);
+        if (candidate.home < HOME_FILTERED_OUT || (candidate.home == HOME_NONE && !query->paths))
+            g_array_index(candidates, Candidate, kept++) = candidate;
     }
     g_array_set_size(candidates, kept);
 }
@@ -216,6 +232,8 @@ bool select_symbols(const Query *query, Selection *selection, GError **error)
     }
     if (all_names->len > 1)
         merge_repeats(search.candidates);
+    if (query->paths || query->excludes)
+        filter_by_path(query, search.candidates);
     if ((name_is_qualified(&name) || request_has(request, TAKES(IN) | TAKES(ROLE))) &&
         !filter_by_terms(query, &name, search.candidates, error))
         return false;

@@ -21,7 +21,7 @@ json_t *value_of_symbol(const AnswerSymbol *symbol);
 json_t *value_of_match(const AnswerMatch *match);
 
 /* The key is a literal. */
-#define put(object, key, value) json_object_setn_new_nocheck((object), key, sizeof key - 1, (value))
+#define put(object, key, value) json_object_setn_new_nocheck((object), (key), sizeof(key) - 1, (value))
 void value_write(GString *out, json_t *value);
 /* Makes it the whole reply, and is true. */
 bool value_reply(Reply *reply, json_t *value);

@@ -87,7 +87,8 @@ static const char *describe_endpoint(const Endpoint *endpoint)
 
 TEST(the_endpoints_are_those_of_the_specification)
 {
-    Run listing = run(ARGUMENTS("/usr/bin/python3", "-c", list_operations, SOURCE_DIRECTORY "/openapi.yaml"));
+    const char *specification = SOURCE_DIRECTORY "/openapi.yaml";
+    Run listing = run(ARGUMENTS("/usr/bin/python3", "-c", list_operations, specification));
     ck_assert_msg(listing.status == 0, "%s", listing.err);
     g_autoptr(GString) expected = g_string_new(NULL);
     for (const Endpoint *endpoint = endpoints; endpoint->name; endpoint++) {
