@@ -71,15 +71,15 @@ static void add_node(IncludeGraph *graph, Node *node, const TreeFile *file)
     *node = (Node){.file = file, .folder = graph_folder_of(graph, file->path)};
     node->is_cxx = file->type == SOURCE_CXX || (file->type == SOURCE_HEADER && !g_str_has_suffix(name, ".h"));
     g_ptr_array_add(node->folder->files, node);
-    for (Folder *folder = node->folder; folder; folder = folder->parent) {
-        folder->c_files += file->type == SOURCE_C;
-        folder->cxx_files += node->is_cxx;
-    }
     if (file->type != SOURCE_C && file->type != SOURCE_CXX) {
         Folder *folder = node->folder;
         folder->has_standard_header |= is_standard_header(name);
         if (folder->parent)
             folder->parent->has_standard_header |= is_standard_header(name - strlen(folder->name) - 1);
+    }
+    for (Folder *folder = node->folder; folder; folder = folder->parent) {
+        folder->c_files += file->type == SOURCE_C;
+        folder->cxx_files += node->is_cxx;
     }
     g_hash_table_insert(graph->by_path, file->path, node);
     GPtrArray *namesakes = g_hash_table_lookup(graph->by_name, name);
