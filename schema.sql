@@ -1,6 +1,6 @@
 -- The data model. docs/storage.md explains it.
 --
---   project    A named tree, and the options that later runs remember.
+--   project    A name, and the options that hold for all its versions.
 --   version    A name for a snapshot.
 --   snapshot   What one run published: a set of documents in path order, the segments that index them, and its units.
 --   document   A path, a text, and the merge of all contributions to that file.
@@ -22,8 +22,6 @@ INSERT INTO refdex.format VALUES (1);
 CREATE TABLE refdex.projects (
     id       integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name     text COLLATE "C" NOT NULL UNIQUE,
-    root     bytea NOT NULL,   -- of the latest run
-    compdb   bytea,            -- relative to the root if it lies there
     excludes bytea[] NOT NULL,
     encoding text
 );
@@ -33,6 +31,7 @@ CREATE TABLE refdex.snapshots (
     id          bigint NOT NULL,
     version     text COLLATE "C" NOT NULL,
     root        bytea NOT NULL,
+    compdb      bytea,            -- what --compdb named, relative to the root if it lies there
     commit      text,
     indexed     timestamptz NOT NULL,
     retired     timestamptz,      -- when its version moved on; it stays readable for ten minutes more

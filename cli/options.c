@@ -120,6 +120,7 @@ static bool settle_storage(Options *options, GError **error)
     g_autofree char *state = options->state ? options->state : from_environment("REFDEX_STATE");
     options->state =
         state ? g_canonicalize_filename(state, NULL) : g_build_filename(g_get_user_data_dir(), "refdex", NULL);
+    options->index.state = options->state;
     return true;
 }
 

@@ -205,9 +205,9 @@ bool hits_next(HitCursor *cursor)
 GPtrArray *postings_load_many(Database *database, const Manifest *manifest, const char *const *names, size_t count,
                               GError **error)
 {
-    g_autoptr(GPtrArray) terms = g_ptr_array_new_full(count, (GDestroyNotify)g_bytes_unref);
+    g_autoptr(GPtrArray) terms = g_ptr_array_new_full(count, (GDestroyNotify)g_byte_array_unref);
     for (size_t i = 0; i < count; i++)
-        g_ptr_array_add(terms, term_of_name(names[i]));
+        g_ptr_array_add(terms, term_set_name(g_byte_array_new(), names[i]));
     g_autoptr(GPtrArray) entries = terms_load(database, manifest, terms, error);
     if (!entries)
         return NULL;
@@ -240,9 +240,9 @@ GPtrArray *postings_load(Database *database, const Manifest *manifest, const cha
 GPtrArray *postings_names_of(Database *database, const Manifest *manifest, const uint64_t *ids, size_t count,
                              GError **error)
 {
-    g_autoptr(GPtrArray) terms = g_ptr_array_new_full(count, (GDestroyNotify)g_bytes_unref);
+    g_autoptr(GPtrArray) terms = g_ptr_array_new_full(count, (GDestroyNotify)g_byte_array_unref);
     for (size_t i = 0; i < count; i++)
-        g_ptr_array_add(terms, term_of_id(ids[i]));
+        g_ptr_array_add(terms, term_set_id(g_byte_array_new(), ids[i]));
     g_autoptr(GPtrArray) entries = terms_load(database, manifest, terms, error);
     if (!entries)
         return NULL;

@@ -18,22 +18,27 @@
 /* PostgreSQL cannot index much more, so no block starts at a longer term. */
 #define FIRST_TERM_MAX_BYTES 1024
 
-static GBytes *term_new(TermClass class, const void *key, size_t size)
+static GByteArray *term_set(GByteArray *term, TermClass class, const void *key, size_t size)
 {
-    char *term = g_malloc(size + 1);
-    term[0] = class;
-    memcpy(term + 1, key, size);
-    return g_bytes_new_take(term, size + 1);
+    g_byte_array_set_size(term, size + 1);
+    term->data[0] = class;
+    memcpy(term->data + 1, key, size);
+    return term;
 }
 
-GBytes *term_of_name(const char *name)
+GByteArray *term_set_name(GByteArray *term, const char *name)
 {
-    return term_new(TERM_NAME, name, strlen(name));
+    return term_set(term, TERM_NAME, name, strlen(name));
 }
 
-GBytes *term_of_id(uint64_t id)
+GByteArray *term_set_id(GByteArray *term, uint64_t id)
 {
-    return term_new(TERM_ID, &(uint64_t){GUINT64_TO_BE(id)}, sizeof id);
+    return term_set(term, TERM_ID, &(uint64_t){GUINT64_TO_BE(id)}, sizeof id);
+}
+
+static Value value_term(const GByteArray *term)
+{
+    return value_bytes(term->data, term->len);
 }
 
 static size_t shared_size(const uint8_t *a, size_t a_size, const uint8_t *b, size_t b_size)
@@ -45,10 +50,10 @@ static size_t shared_size(const uint8_t *a, size_t a_size, const uint8_t *b, siz
 }
 
 /* Sets *entry if the block has the term. False if the block is malformed. */
-static bool find_entry(GBytes *block, GBytes *wanted, GBytes **entry)
+static bool find_entry(GBytes *block, const GByteArray *wanted, GBytes **entry)
 {
-    size_t block_size, term_size;
-    const uint8_t *start = g_bytes_get_data(block, &block_size), *term = g_bytes_get_data(wanted, &term_size);
+    size_t block_size, term_size = wanted->len;
+    const uint8_t *start = g_bytes_get_data(block, &block_size), *term = wanted->data;
     Reader reader = reader_of(start, block_size);
     /* Only a term that shares exactly as much with the one before it as we have matched can bring us further. */
     for (size_t matched = 0; reader_left(&reader) > 0;) {
@@ -60,7 +65,9 @@ static bool find_entry(GBytes *block, GBytes *wanted, GBytes **entry)
             continue;
         matched += shared_size(rest, rest_size, term + matched, term_size - matched);
         if (matched == term_size && shared + rest_size == term_size) {
-            *entry = g_bytes_new_from_bytes(block, data - start, entry_size);
+            /* A small entry is copied, so that whoever keeps it does not keep the block. */
+            *entry = entry_size < BLOCK_BYTES ? g_bytes_new(data, entry_size)
+                                              : g_bytes_new_from_bytes(block, data - start, entry_size);
             break;
         }
     }
@@ -81,7 +88,7 @@ static Rows *query_blocks(Database *database, const Manifest *manifest, const GP
     Value project = value_int32(manifest->project);
     if (terms->len == 1 && manifest->segment_count == 1)
         return database_query(database, &load_block,
-                              VALUES(project, value_int64(manifest->segments[0].id), value_blob(terms->pdata[0])),
+                              VALUES(project, value_int64(manifest->segments[0].id), value_term(terms->pdata[0])),
                               error);
 
     g_autoptr(GByteArray) segments = array_new(ELEMENT_INT64);
@@ -89,10 +96,17 @@ static Rows *query_blocks(Database *database, const Manifest *manifest, const GP
     for (guint i = 0; i < terms->len; i++) {
         for (uint32_t j = 0; j < manifest->segment_count; j++) {
             array_add(segments, value_int64(manifest->segments[j].id));
-            array_add(keys, value_blob(terms->pdata[i]));
+            array_add(keys, value_term(terms->pdata[i]));
         }
     }
     return database_query(database, &load_blocks, VALUES(project, value_array(segments), value_array(keys)), error);
+}
+
+/* Terms that are asked for in order often share a block. */
+static bool repeats_row_before(const Rows *rows, int row)
+{
+    return row > 0 && rows_size(rows, row, 0) == rows_size(rows, row - 1, 0) &&
+           memcmp(rows_string(rows, row, 0), rows_string(rows, row - 1, 0), rows_size(rows, row, 0)) == 0;
 }
 
 GPtrArray *terms_load(Database *database, const Manifest *manifest, const GPtrArray *terms, GError **error)
@@ -101,12 +115,16 @@ GPtrArray *terms_load(Database *database, const Manifest *manifest, const GPtrAr
     if (!rows)
         return NULL;
     g_autoptr(GPtrArray) entries = g_ptr_array_new_full(rows_count(rows), (GDestroyNotify)g_bytes_unref);
+    g_autoptr(GBytes) block = NULL;
     for (int i = 0; i < rows_count(rows); i++) {
         if (rows_is_null(rows, i, 0)) {
             raise_gone(error);
             return NULL;
         }
-        g_autoptr(GBytes) block = decompress_frame(rows_string(rows, i, 0), rows_size(rows, i, 0), error);
+        if (!repeats_row_before(rows, i)) {
+            g_bytes_unref(block);
+            block = decompress_frame(rows_string(rows, i, 0), rows_size(rows, i, 0), error);
+        }
         GBytes *entry = NULL;
         if (!block || !(find_entry(block, terms->pdata[i / manifest->segment_count], &entry) || raise_damaged(error)))
             return NULL;
@@ -122,43 +140,42 @@ struct BlockWriter {
     GByteArray *block, *first_term, *last_term;
 };
 
-BlockWriter *block_writer_new(int32_t project, int64_t segment, const void *first_term, size_t size)
+BlockWriter *block_writer_new(int32_t project, int64_t segment, const GByteArray *first_term)
 {
     BlockWriter *writer = g_new(BlockWriter, 1);
     *writer =
         (BlockWriter){project, segment, g_byte_array_new(), g_byte_array_new(), g_byte_array_new(), g_byte_array_new()};
-    append_bytes(writer->first_term, first_term, size);
+    append_bytes(writer->first_term, first_term->data, first_term->len);
     return writer;
 }
 
 static void end_block(BlockWriter *writer)
 {
     g_autoptr(GBytes) frame = compress_frame(writer->block->data, writer->block->len);
-    copy_add_row(writer->rows,
-                 VALUES(value_int32(writer->project), value_int64(writer->segment),
-                        value_bytes(writer->first_term->data, writer->first_term->len), value_blob(frame)));
+    copy_add_row(writer->rows, VALUES(value_int32(writer->project), value_int64(writer->segment),
+                                      value_term(writer->first_term), value_blob(frame)));
     g_byte_array_set_size(writer->block, 0);
     g_byte_array_set_size(writer->first_term, 0);
 }
 
-void block_writer_add(BlockWriter *writer, const void *term, size_t term_size, const void *entry, size_t entry_size)
+void block_writer_add(BlockWriter *writer, const GByteArray *term, const void *entry, size_t entry_size)
 {
     GByteArray *last = writer->last_term;
     bool is_big = entry_size >= BLOCK_BYTES;
-    if (writer->block->len > 0 && (is_big || writer->block->len >= BLOCK_BYTES) &&
-        (is_big ? term_size : last->len) < FIRST_TERM_MAX_BYTES) {
+    /* A small block starts just after the last term, so that a term that does not exist never leads to a big one. */
+    const GByteArray *start = is_big ? term : last;
+    if (writer->block->len > 0 && (is_big || writer->block->len >= BLOCK_BYTES) && start->len < FIRST_TERM_MAX_BYTES) {
         end_block(writer);
-        /* Terms that do not exist should lead to small blocks: a small one starts just after the last term. */
-        append_bytes(writer->first_term, is_big ? term : last->data, is_big ? term_size : last->len);
+        append_bytes(writer->first_term, start->data, start->len);
         append_bytes(writer->first_term, "", !is_big);
         g_byte_array_set_size(last, 0);
     }
-    size_t shared = shared_size(last->data, last->len, term, term_size);
-    APPEND_VARINTS(writer->block, shared, term_size - shared, entry_size);
-    append_bytes(writer->block, (const char *)term + shared, term_size - shared);
+    size_t shared = shared_size(last->data, last->len, term->data, term->len);
+    APPEND_VARINTS(writer->block, shared, term->len - shared, entry_size);
+    append_bytes(writer->block, term->data + shared, term->len - shared);
     append_bytes(writer->block, entry, entry_size);
-    g_byte_array_set_size(last, shared);
-    append_bytes(last, (const char *)term + shared, term_size - shared);
+    g_byte_array_set_size(last, term->len);
+    memcpy(last->data, term->data, term->len);
 }
 
 GByteArray *block_writer_finish(BlockWriter *writer)

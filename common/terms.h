@@ -8,10 +8,11 @@ typedef enum {
     TERM_NAME = 'n', /* a plain name; the entry is written out in common/postings.c */
 } TermClass;
 
-GBytes *term_of_name(const char *name);
-GBytes *term_of_id(uint64_t id);
+/* Each replaces the content of `term`, and returns it. */
+GByteArray *term_set_name(GByteArray *term, const char *name);
+GByteArray *term_set_id(GByteArray *term, uint64_t id);
 
-/* `terms` holds GBytes. Gives the entry of term T in segment S at T * segment_count + S: a GBytes, or NULL if the
+/* `terms` holds GByteArrays. Gives the entry of term T in segment S at T * segment_count + S: a GBytes, or NULL if the
  * segment lacks the term. One round trip. */
 GPtrArray *terms_load(Database *database, const Manifest *manifest, const GPtrArray *terms, GError **error);
 
@@ -19,8 +20,8 @@ GPtrArray *terms_load(Database *database, const Manifest *manifest, const GPtrAr
 typedef struct BlockWriter BlockWriter;
 
 /* The range starts at `first_term`, which is empty for a segment's first range. */
-BlockWriter *block_writer_new(int32_t project, int64_t segment, const void *first_term, size_t size);
+BlockWriter *block_writer_new(int32_t project, int64_t segment, const GByteArray *first_term);
 /* In rising order of term. */
-void block_writer_add(BlockWriter *writer, const void *term, size_t term_size, const void *entry, size_t entry_size);
+void block_writer_add(BlockWriter *writer, const GByteArray *term, const void *entry, size_t entry_size);
 /* Frees the writer, and gives the rows in COPY's form. */
 GByteArray *block_writer_finish(BlockWriter *writer);

@@ -7,6 +7,7 @@
 /* NULL, 0 and false mean "not given". */
 typedef struct {
     char *directory;
+    const char *state; /* the state directory, which is left out if it lies in the tree */
     char *project, *version;
     gboolean is_default;
     char *compdb;

@@ -31,8 +31,7 @@ bool scope_leaves_out(const Scope *scope, const char *project_path, bool is_dire
     return false;
 }
 
-/* What follows the directory and its slash, or NULL if the path is not below it. */
-static const char *path_below(const char *directory, const char *path)
+const char *path_below(const char *directory, const char *path)
 {
     size_t length = g_str_equal(directory, "/") ? 0 : strlen(directory);
     return strncmp(directory, path, length) == 0 && path[length] == '/' && path[length + 1] ? path + length + 1 : NULL;

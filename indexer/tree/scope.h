@@ -16,6 +16,9 @@ typedef struct {
 char *scope_project_path(const Scope *scope, const char *real_path);
 char *scope_real_path(const Scope *scope, const char *project_path);
 
+/* What follows the directory and its slash, or NULL if the path is not below it. Goes by the names alone. */
+const char *path_below(const char *directory, const char *path);
+
 /* Whether the path's last part is left out, given that its directory is not. */
 bool scope_leaves_out(const Scope *scope, const char *project_path, bool is_directory);
 

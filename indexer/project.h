@@ -1,0 +1,23 @@
+/* Settles what a run indexes, and under what names, from its options and from what the project remembers. */
+#pragma once
+
+#include "common/database.h"
+#include "indexer/index.h"
+#include "indexer/tree/scope.h"
+
+typedef struct {
+    char *name, *version;
+    Scope scope;
+    char *compdb; /* the real path of the compile database, or NULL */
+    /* To be remembered. */
+    char *named_compdb; /* relative to the root if it lies there; NULL if it was found or there is none */
+    GStrv excludes;
+} Project;
+
+/* Sets the names and the root. */
+bool project_init(Project *project, const IndexOptions *options, GError **error);
+/* Sets the rest. The caller holds the project's lock. `scratch` is left out if it lies in the tree. */
+bool project_settle(Project *project, const IndexOptions *options, Database *database, const char *scratch,
+                    GError **error);
+void project_release(Project *project);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Project, project_release)

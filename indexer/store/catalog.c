@@ -1,0 +1,162 @@
+#include "indexer/store/catalog.h"
+
+#include "common/schema.h"
+#include "indexer/store/snapshot.h"
+
+static void troubled_unit_clear(void *element)
+{
+    TroubledUnit *unit = element;
+    g_free(unit->path);
+    g_free(unit->failure);
+}
+
+static void version_status_clear(void *element)
+{
+    VersionStatus *version = element;
+    g_free(version->name);
+    g_free(version->root);
+    g_free(version->commit);
+    g_array_unref(version->troubled);
+}
+
+static void project_status_clear(void *element)
+{
+    ProjectStatus *project = element;
+    g_free(project->name);
+    g_array_unref(project->versions);
+}
+
+static GArray *owning_array_new(size_t element_size, GDestroyNotify clear)
+{
+    GArray *array = g_array_new(false, false, element_size);
+    g_array_set_clear_func(array, clear);
+    return array;
+}
+
+static const Statement list_troubled_units = {"list_troubled_units",
+                                              "SELECT path, failure, errors FROM refdex.snapshot_units "
+                                              "WHERE project = $1::integer AND snapshot = $2::bigint "
+                                              "AND (failure IS NOT NULL OR errors > 0) ORDER BY failure IS NULL, path"};
+
+static bool add_troubled_units(Database *database, Value project, Value snapshot, GArray *troubled, GError **error)
+{
+    g_autoptr(Rows) rows = database_query(database, &list_troubled_units, VALUES(project, snapshot), error);
+    for (int i = 0; rows && i < rows_count(rows); i++) {
+        TroubledUnit unit = {g_strdup(rows_string(rows, i, 0)), g_strdup(rows_string(rows, i, 1)),
+                             rows_integer(rows, i, 2)};
+        g_array_append_val(troubled, unit);
+    }
+    return rows != NULL;
+}
+
+static const Statement list_versions = {
+    "list_versions",
+    "SELECT s.id, v.version, v.preference = 1, s.root, s.commit, s.indexed, s.clean, s.with_errors, s.spelled, "
+    "       s.skipped, s.bytes, "
+    "       (SELECT count(*) FROM refdex.snapshot_units u WHERE u.project = s.project AND u.snapshot = s.id) "
+    "FROM refdex.published v JOIN refdex.snapshots s ON s.project = v.project AND s.id = v.snapshot "
+    "WHERE v.project = $1::integer ORDER BY v.version"};
+
+static bool add_versions(Database *database, Value project, GArray *versions, GError **error)
+{
+    g_autoptr(Rows) rows = database_query(database, &list_versions, VALUES(project), error);
+    for (int i = 0; rows && i < rows_count(rows); i++) {
+        VersionStatus version = {.name = g_strdup(rows_string(rows, i, 1)),
+                                 .is_default = rows_boolean(rows, i, 2),
+                                 .root = g_strdup(rows_string(rows, i, 3)),
+                                 .commit = g_strdup(rows_string(rows, i, 4)),
+                                 .indexed = rows_time(rows, i, 5),
+                                 .clean = rows_integer(rows, i, 6),
+                                 .with_errors = rows_integer(rows, i, 7),
+                                 .spelled = rows_integer(rows, i, 8),
+                                 .skipped = rows_integer(rows, i, 9),
+                                 .source_bytes = rows_integer(rows, i, 10),
+                                 .units = rows_integer(rows, i, 11),
+                                 .troubled = owning_array_new(sizeof(TroubledUnit), troubled_unit_clear)};
+        g_array_append_val(versions, version);
+        if (!add_troubled_units(database, project, value_int64(rows_integer(rows, i, 0)), version.troubled, error))
+            return false;
+    }
+    return rows != NULL;
+}
+
+#define BYTES_IN(table, sizes) "(SELECT coalesce(sum(" sizes "), 0) FROM refdex." table " WHERE project = p.id)"
+
+/* clang-format off */
+static const Statement list_projects = {
+    "list_projects",
+    "SELECT id, name, ("
+    BYTES_IN("chunks", "pg_column_size(data)") " + "
+    BYTES_IN("blocks", "pg_column_size(data)") " + "
+    BYTES_IN("dictionaries", "pg_column_size(data)") " + "
+    BYTES_IN("documents", "pg_column_size(path) + pg_column_size(functions) + pg_column_size(facts)") " + "
+    BYTES_IN("contributions", "pg_column_size(facts)") " + "
+    BYTES_IN("units", "pg_column_size(input_paths) + pg_column_size(input_texts) + pg_column_size(contributions)") " + "
+    BYTES_IN("snapshots", "pg_column_size(documents) + pg_column_size(manifest)")
+    ")::bigint FROM refdex.projects p ORDER BY name"};
+/* clang-format on */
+
+GArray *catalog_list(const char *connection, GError **error)
+{
+    g_autoptr(Database) database = database_new(connection);
+    g_autoptr(GArray) projects = owning_array_new(sizeof(ProjectStatus), project_status_clear);
+    g_autoptr(GError) problem = NULL;
+    if (!schema_check(database, &problem)) {
+        if (problem->code == ERROR_NOT_FOUND)
+            return g_steal_pointer(&projects);
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return NULL;
+    }
+
+    if (!database_script(database, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", error))
+        return NULL;
+    database_pin(database);
+    g_autoptr(Rows) rows = database_query(database, &list_projects, NO_VALUES, error);
+    for (int i = 0; rows && i < rows_count(rows); i++) {
+        ProjectStatus project = {g_strdup(rows_string(rows, i, 1)), rows_integer(rows, i, 2),
+                                 owning_array_new(sizeof(VersionStatus), version_status_clear)};
+        g_array_append_val(projects, project);
+        if (!add_versions(database, value_int32(rows_integer(rows, i, 0)), project.versions, error))
+            return NULL;
+    }
+    return rows ? g_steal_pointer(&projects) : NULL;
+}
+
+static const Statement delete_versions = {
+    "delete_versions", "DELETE FROM refdex.versions v USING refdex.projects p "
+                       "WHERE v.project = p.id AND p.name = $1::text AND ($2::text IS NULL OR v.name = $2) "
+                       "RETURNING p.id"};
+static const Statement delete_snapshots = {"delete_snapshots",
+                                           "DELETE FROM refdex.snapshots WHERE project = $1::integer "
+                                           "AND version NOT IN (SELECT name FROM refdex.versions WHERE project = $1)"};
+static const Statement delete_empty_project = {"delete_empty_project",
+                                               "DELETE FROM refdex.projects WHERE id = $1::integer "
+                                               "AND NOT EXISTS (SELECT FROM refdex.versions WHERE project = $1)"};
+
+bool catalog_drop(const char *connection, const char *project, const char *version, GError **error)
+{
+    g_autoptr(Store) store = store_open(connection, project, NULL, error);
+    if (!store)
+        return false;
+    Database *database = store_database(store);
+    if (!database_script(database, "BEGIN", error))
+        return false;
+    g_autoptr(Rows) dropped =
+        database_query(database, &delete_versions, VALUES(value_string(project), value_string(version)), error);
+    if (!dropped)
+        return false;
+    if (rows_count(dropped) == 0)
+        return version
+                   ? raise_error(error, ERROR_NOT_FOUND, "there is no version '%s' of a project '%s'", version, project)
+                   : raise_error(error, ERROR_NOT_FOUND, "there is no project '%s'", project);
+
+    int32_t id = rows_integer(dropped, 0, 0);
+    return database_run(database, &delete_snapshots, VALUES(value_int32(id)), error) &&
+           snapshots_sweep(database, id, error) &&
+           database_run(database, &delete_empty_project, VALUES(value_int32(id)), error) &&
+           database_script(database, "COMMIT", error) &&
+           database_script(database,
+                           "VACUUM (SKIP_LOCKED) refdex.chunks, refdex.blocks, refdex.documents, refdex.dictionaries, "
+                           "refdex.contributions, refdex.units, refdex.segments, refdex.snapshots",
+                           error);
+}

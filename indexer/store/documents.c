@@ -1,0 +1,229 @@
+#include "indexer/store/documents.h"
+
+#include "common/encoding.h"
+#include "common/facts_builder.h"
+#include "indexer/store/run.h"
+#include "indexer/store/segment.h"
+#include "indexer/store/texts.h"
+#include "indexer/tree/tree.h"
+
+/* A batch is the files of one run, weighed by their text and facts. Its run takes up to about that much memory. */
+#define BATCH_MIN_BYTES (1u << 20)
+#define BATCH_MAX_BYTES (16u << 20)
+#define BATCHES_A_JOB 8
+
+/* A file that may become a document. */
+typedef struct {
+    const char *path;
+    uint64_t weight;
+    FileStatus status;
+    bool is_changed;
+    Document document; /* its chunks are counted within its batch */
+} Candidate;
+
+typedef struct {
+    guint first, end;
+    GArray *chunks;
+} Batch;
+
+typedef struct {
+    Store *store;
+    const Scope *scope;
+    const Ledger *ledger;
+    GCancellable *cancellable;
+    GArray *candidates, *batches;
+    GPtrArray *runs; /* one for each batch */
+} Writer;
+
+static int compare_candidates(const void *a, const void *b)
+{
+    return strcmp(((const Candidate *)a)->path, ((const Candidate *)b)->path);
+}
+
+static GArray *list_candidates(const GPtrArray *files, const Ledger *ledger)
+{
+    GArray *candidates = g_array_sized_new(false, false, sizeof(Candidate), files->len + 1);
+    for (guint i = 0; i < files->len; i++) {
+        const TreeFile *file = files->pdata[i];
+        Candidate candidate = {.path = file->path, .weight = MIN(file->size, TEXT_MAX_BYTES)};
+        g_array_append_val(candidates, candidate);
+    }
+    g_autoptr(GPtrArray) parsed = ledger_paths(ledger);
+    for (guint i = 0; i < parsed->len; i++) {
+        Candidate candidate = {.path = parsed->pdata[i], .weight = ledger_weight(ledger, parsed->pdata[i])};
+        Candidate *listed = bsearch(&candidate, candidates->data, files->len, sizeof candidate, compare_candidates);
+        if (listed)
+            listed->weight += candidate.weight;
+        else
+            g_array_append_val(candidates, candidate);
+    }
+    g_array_sort(candidates, compare_candidates);
+    return candidates;
+}
+
+static void batch_clear(void *batch)
+{
+    g_array_unref(((Batch *)batch)->chunks);
+}
+
+static GArray *plan_batches(const GArray *candidates, unsigned jobs)
+{
+    uint64_t total = 0;
+    for (guint i = 0; i < candidates->len; i++)
+        total += g_array_index(candidates, Candidate, i).weight;
+    uint64_t target = CLAMP(total / jobs / BATCHES_A_JOB, BATCH_MIN_BYTES, BATCH_MAX_BYTES);
+
+    GArray *batches = g_array_new(false, false, sizeof(Batch));
+    g_array_set_clear_func(batches, batch_clear);
+    for (guint next = 0; next < candidates->len;) {
+        Batch batch = {.first = next, .chunks = g_array_new(false, false, sizeof(Chunk))};
+        for (uint64_t weight = 0; next < candidates->len && weight < target;)
+            weight += g_array_index(candidates, Candidate, next++).weight;
+        batch.end = next;
+        g_array_append_val(batches, batch);
+    }
+    return batches;
+}
+
+static Language language_of(const char *path, uint32_t flags)
+{
+    SourceType type = source_type_of(path);
+    if (flags & FACTS_WHOLE)
+        return flags & FACTS_CXX ? LANGUAGE_CXX : LANGUAGE_C;
+    if (type == SOURCE_CXX || (type == SOURCE_HEADER && !g_str_has_suffix(path, ".h")))
+        return LANGUAGE_CXX;
+    return type == SOURCE_OTHER ? LANGUAGE_OTHER : LANGUAGE_C;
+}
+
+static bool store_document(Store *store, Candidate *candidate, GBytes *stored, const Facts *facts, GError **error)
+{
+    Document *document = &candidate->document;
+    g_autoptr(GByteArray) identity = g_byte_array_new();
+    Digest digests[] = {document->text, digest_of(g_bytes_get_data(stored, NULL), g_bytes_get_size(stored))};
+    append_bytes(identity, digests, sizeof digests);
+    append_string(identity, candidate->path);
+    document->key = digest_of(identity->data, identity->len);
+    if (!store_claim(store, TABLE_DOCUMENTS, document->key))
+        return true;
+
+    g_autoptr(GBytes) functions = facts->count.functions > 0 ? facts_keep_functions(facts) : g_bytes_new(NULL, 0);
+    g_autoptr(GByteArray) row = g_byte_array_new();
+    copy_add_row(row,
+                 VALUES(value_int32(store_project(store)), value_digest(document->key), value_string(candidate->path),
+                        document->content == CONTENT_TEXT ? value_digest(document->text) : value_null(),
+                        value_blob(functions), value_blob(stored)));
+    return store_add_rows(store, TABLE_DOCUMENTS, row, error);
+}
+
+static bool write_document(const Writer *writer, Candidate *candidate, GArray *chunks, Run *run, GError **error)
+{
+    const char *path = candidate->path;
+    g_auto(ProjectFile) file;
+    project_file_read(&file, writer->scope, path,
+                      source_type_of(path) != SOURCE_OTHER || ledger_weight(writer->ledger, path) > 0);
+    candidate->status = file.status;
+    if (file.status != FILE_LISTED)
+        return true;
+
+    guint first_chunk = chunks->len;
+    MergedFile merged = {.parsed = PARSED_SPELLED};
+    if (file.text && !(text_store(writer->store, &file, chunks, error) &&
+                       ledger_merge(writer->ledger, path, file.digest, &merged, error)))
+        return false;
+    g_autoptr(GBytes) stored = merged.facts ? merged.facts : g_bytes_new(NULL, 0);
+    Facts facts;
+    if (!facts_open(&facts, g_bytes_get_data(stored, NULL), g_bytes_get_size(stored)))
+        return raise_error(error, ERROR_FAILED, "the merged facts for %s are malformed", path);
+
+    Language language = language_of(path, facts.count.flags);
+    candidate->is_changed = merged.is_changed;
+    candidate->document = (Document){.text = file.digest,
+                                     .size = file.size,
+                                     .modified = file.modified,
+                                     .lines = file.lines.count,
+                                     .errors = merged.errors,
+                                     .first_chunk = first_chunk,
+                                     .chunk_count = chunks->len - first_chunk,
+                                     .parsed = merged.parsed,
+                                     .content = file.content,
+                                     .language = language,
+                                     .has_facts = g_bytes_get_size(stored) > 0,
+                                     .line_end = file.lines.line_end};
+
+    g_autoptr(GArray) spelled = g_array_new(false, false, sizeof(SpelledHit));
+    if (file.text && language != LANGUAGE_OTHER)
+        spelling_find(file.text, file.size, &file.lines, &facts, language == LANGUAGE_CXX, spelled);
+    run_add_document(run, &facts, merged.parsed, file.text, spelled);
+    return store_document(writer->store, candidate, stored, &facts, error);
+}
+
+static bool write_batch(size_t number, void *context, GError **error)
+{
+    const Writer *writer = context;
+    const Batch *batch = &g_array_index(writer->batches, Batch, number);
+    Run *run = writer->runs->pdata[number];
+    for (guint i = batch->first; i < batch->end; i++)
+        if (g_cancellable_set_error_if_cancelled(writer->cancellable, error) ||
+            !write_document(writer, &g_array_index(writer->candidates, Candidate, i), batch->chunks, run, error))
+            return false;
+    return run_finish(run, error);
+}
+
+static void add_batch(Contents *contents, const GArray *candidates, const Batch *batch)
+{
+    for (guint i = batch->first; i < batch->end; i++) {
+        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        if (candidate->status == FILE_SECRET)
+            g_ptr_array_add(contents->secrets, g_strdup(candidate->path));
+        if (candidate->is_changed)
+            g_ptr_array_add(contents->changed, g_strdup(candidate->path));
+        if (candidate->status != FILE_LISTED)
+            continue;
+        Document document = candidate->document;
+        document.path = contents->paths->len;
+        document.first_chunk += contents->chunks->len;
+        append_string(contents->paths, candidate->path);
+        g_array_append_val(contents->documents, document);
+    }
+    g_array_append_vals(contents->chunks, batch->chunks->data, batch->chunks->len);
+}
+
+Contents *documents_write(Store *store, const Scope *scope, const GPtrArray *files, const Ledger *ledger,
+                          const char *scratch, const Crew *crew, GError **error)
+{
+    g_autoptr(Spill) spill = spill_new(scratch, error);
+    if (!spill)
+        return NULL;
+    g_autoptr(GArray) candidates = list_candidates(files, ledger);
+    g_autoptr(GArray) batches = plan_batches(candidates, crew->jobs);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+    for (guint i = 0; i < batches->len; i++)
+        g_ptr_array_add(runs, run_new(spill));
+    Writer writer = {store, scope, ledger, crew->cancellable, candidates, batches, runs};
+    if (!parallel_for(crew, "Storing files", batches->len, write_batch, &writer, error))
+        return NULL;
+
+    g_autoptr(Contents) contents = g_new(Contents, 1);
+    *contents = (Contents){.documents = g_array_new(false, false, sizeof(Document)),
+                           .chunks = g_array_new(false, false, sizeof(Chunk)),
+                           .paths = g_byte_array_new(),
+                           .segment = store_new_id(),
+                           .secrets = g_ptr_array_new_with_free_func(g_free),
+                           .changed = g_ptr_array_new_with_free_func(g_free)};
+    for (guint i = 0; i < batches->len; i++)
+        add_batch(contents, candidates, &g_array_index(batches, Batch, i));
+    return segment_write(store, contents->segment, runs, crew, &contents->sample_name, error)
+               ? g_steal_pointer(&contents)
+               : NULL;
+}
+
+void contents_free(Contents *contents)
+{
+    g_array_unref(contents->documents);
+    g_array_unref(contents->chunks);
+    g_byte_array_unref(contents->paths);
+    g_free(contents->sample_name);
+    g_ptr_array_unref(contents->secrets);
+    g_ptr_array_unref(contents->changed);
+    g_free(contents);
+}

@@ -1,0 +1,109 @@
+#include "indexer/summary.h"
+
+#include "common/printable.h"
+#include "indexer/store/snapshot.h"
+
+#define PATHS_NAMED 5
+#define FAILURES_NAMED 50
+
+void summary_print_opening(const Project *project, bool only_built)
+{
+    if (project->compdb)
+        print_line(stdout, "Indexing %s with %s.", project->scope.root, project->compdb);
+    else
+        print_line(stdout, "No compile_commands.json in or just below %s, so %s; name one with --compdb FILE.",
+                   project->scope.root,
+                   only_built ? "files are indexed by spelling alone" : "commands will be inferred");
+    if (project->excludes[0]) {
+        g_autofree char *patterns = g_strjoinv(", ", project->excludes);
+        print_line(stdout, "Excluding %s.", patterns);
+    }
+}
+
+static const char *plural(unsigned count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void print_paths(const char *noun, const char *trouble, const GPtrArray *paths)
+{
+    if (paths->len == 0)
+        return;
+    g_autofree const char **sorted = g_memdup2(paths->pdata, paths->len * sizeof(char *));
+    qsort(sorted, paths->len, sizeof *sorted, compare_texts);
+    g_autoptr(GString) list = g_string_new(sorted[0]);
+    for (guint i = 1; i < MIN(paths->len, PATHS_NAMED); i++)
+        g_string_append_printf(list, ", %s", sorted[i]);
+    if (paths->len > PATHS_NAMED)
+        g_string_append_printf(list, " and %u more", paths->len - PATHS_NAMED);
+    print_line(stdout, "  %u %s%s %s: %s", paths->len, noun, plural(paths->len), trouble, list->str);
+}
+
+static void print_units(const GPtrArray *units)
+{
+    g_autoptr(GPtrArray) with_errors = g_ptr_array_new();
+    g_autoptr(GPtrArray) failures = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < units->len; i++) {
+        const Unit *unit = units->pdata[i];
+        const char *name = unit->path ? unit->path : "a batch of headers";
+        if (unit->is_shared)
+            continue;
+        if (unit->failure)
+            g_ptr_array_add(failures, g_strdup_printf("%s failed: %s", name, unit->failure));
+        else if (unit->errors > 0)
+            g_ptr_array_add(with_errors, (char *)name);
+    }
+    print_paths("unit", "with compile errors", with_errors);
+    g_ptr_array_sort(failures, compare_texts);
+    for (guint i = 0; i < MIN(failures->len, FAILURES_NAMED); i++)
+        print_line(stdout, "  %s", (char *)failures->pdata[i]);
+    if (failures->len > FAILURES_NAMED)
+        print_line(stdout, "  %u more failed.", failures->len - FAILURES_NAMED);
+    if (with_errors->len + failures->len > 0)
+        print_line(stdout, "  /api/v1/diagnostics has the details.");
+}
+
+static void print_documents(const Contents *contents, Content content, const char *trouble)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (guint i = 0; i < contents->documents->len; i++) {
+        const Document *document = &g_array_index(contents->documents, Document, i);
+        bool is_as_expected =
+            content == CONTENT_TEXT && (document->language == LANGUAGE_OTHER || document->parsed != PARSED_SPELLED);
+        if (document->content == content && !is_as_expected)
+            g_ptr_array_add(paths, (char *)contents_path(contents, document));
+    }
+    print_paths("file", trouble, paths);
+}
+
+void summary_print(const Summary *summary)
+{
+    const Contents *contents = summary->contents;
+    Coverage coverage = coverage_of(contents);
+    g_autofree char *size = g_format_size(coverage.bytes);
+    print_line(stdout, "Published %s, version %s, in %.1f s: %u file%s, %s.", summary->project->name,
+               summary->project->version, summary->seconds, contents->documents->len, plural(contents->documents->len),
+               size);
+    print_line(stdout, "  %u parsed cleanly, %u with errors, %u not parsed, %u skipped.", coverage.clean,
+               coverage.with_errors, coverage.spelled, coverage.skipped);
+    if (coverage.inferred > 0)
+        print_line(stdout, "  %u file%s parsed with an inferred command.", coverage.inferred,
+                   plural(coverage.inferred));
+    for (guint i = 0; i < summary->notes->len; i++)
+        print_line(stdout, "  %s", (char *)summary->notes->pdata[i]);
+
+    g_autofree char *too_large = g_strdup_printf("skipped as larger than %u MiB", TEXT_MAX_BYTES >> 20);
+    print_documents(contents, CONTENT_TEXT, "of C or C++ indexed by spelling only");
+    print_documents(contents, CONTENT_BINARY, "skipped as binary");
+    print_documents(contents, CONTENT_TOO_LARGE, too_large);
+    print_documents(contents, CONTENT_UNREADABLE, "skipped as unreadable");
+    print_paths("path", "that could not be listed", summary->unreadable);
+    print_paths("file", "left out for holding a private key", contents->secrets);
+    print_paths("file", "changed during the run, so index again", contents->changed);
+    print_units(summary->units);
+}

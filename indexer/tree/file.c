@@ -1,0 +1,99 @@
+#include "indexer/tree/file.h"
+
+#include "indexer/tree/tree.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+/* As git does, only the start of a file says whether it is binary. */
+#define PROBE_BYTES 8000
+
+#define KEY_HEADING "-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY( BLOCK)?-----"
+#define KEY_FILE "\\A\\s*+(" KEY_HEADING "|PuTTY-User-Key-File-|---- BEGIN SSH2 ENCRYPTED PRIVATE KEY)"
+/* A heading and then the key itself: in a certificate bundle, or quoted in JSON or YAML. */
+#define KEY_INSIDE KEY_HEADING "(\\s|\\\\[rn]){1,200}+([A-Za-z0-9+/]{16}|Proc-Type:|Version:|Comment:)"
+
+static bool holds_private_key(const char *text, size_t size, bool is_source)
+{
+    size_t start = byte_order_mark_size(text, size);
+    size_t searched = is_source ? MIN(size, 256) : size;
+    if (!memmem(text, searched, "PRIVATE KEY", 11) && !memmem(text, MIN(size, 256), "PuTTY-User-Key", 14))
+        return false;
+    g_autoptr(GRegex) key = g_regex_new(is_source ? KEY_FILE : KEY_FILE "|" KEY_INSIDE, G_REGEX_RAW, 0, NULL);
+    return g_regex_match_full(key, text + start, searched - start, 0, 0, NULL, NULL);
+}
+
+static bool is_binary(const char *text, size_t size, bool is_source)
+{
+    if (!memchr(text, '\0', size))
+        return false;
+    size_t nuls = 0;
+    for (size_t i = 0; i < size; i++)
+        nuls += text[i] == '\0';
+    return !is_source || nuls > size / 4;
+}
+
+/* Reads until *size is `wanted` or the file ends. */
+static bool read_until(int descriptor, char *text, size_t *size, size_t wanted)
+{
+    while (*size < wanted) {
+        ssize_t got = TEMP_FAILURE_RETRY(read(descriptor, text + *size, wanted - *size));
+        if (got <= 0)
+            return got == 0;
+        *size += got;
+    }
+    return true;
+}
+
+static Content read_content(ProjectFile *file, int descriptor, bool is_source)
+{
+    bool is_too_large = file->size > TEXT_MAX_BYTES;
+    g_autofree char *text = g_malloc(is_too_large ? PROBE_BYTES : file->size + 1);
+    size_t size = 0;
+    if (!read_until(descriptor, text, &size, MIN(file->size, PROBE_BYTES)))
+        return CONTENT_UNREADABLE;
+    if (is_binary(text, size, is_source))
+        return CONTENT_BINARY;
+    if (is_too_large)
+        return CONTENT_TOO_LARGE;
+    if (!read_until(descriptor, text, &size, file->size))
+        return CONTENT_UNREADABLE;
+
+    file->size = size;
+    if (holds_private_key(text, size, is_source)) {
+        file->status = FILE_SECRET;
+        return CONTENT_TEXT;
+    }
+    file->digest = digest_of(text, size);
+    lines_init(&file->lines, text, size);
+    file->text = g_steal_pointer(&text);
+    return CONTENT_TEXT;
+}
+
+void project_file_read(ProjectFile *file, const Scope *scope, const char *path, bool is_source)
+{
+    *file = (ProjectFile){.status = FILE_LISTED, .content = CONTENT_UNREADABLE};
+    g_autofree char *real_path = scope_real_path(scope, path);
+    int descriptor = open(real_path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0) {
+        if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP)
+            file->status = FILE_VANISHED;
+        return;
+    }
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+        file->size = status.st_size;
+        file->modified = modified_time(&status);
+        file->content = read_content(file, descriptor, is_source);
+    } else {
+        file->status = FILE_VANISHED;
+    }
+    close(descriptor);
+}
+
+void project_file_release(ProjectFile *file)
+{
+    g_clear_pointer(&file->text, g_free);
+    lines_release(&file->lines);
+}

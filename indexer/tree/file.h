@@ -1,0 +1,27 @@
+/* Reads one file of the project, and judges whether its bytes may be stored. */
+#pragma once
+
+#include "common/manifest.h"
+#include "indexer/tree/scope.h"
+
+typedef enum {
+    FILE_LISTED,
+    FILE_SECRET,   /* it holds a private key */
+    FILE_VANISHED, /* or is no longer a regular file */
+} FileStatus;
+
+typedef struct {
+    FileStatus status;
+    Content content;
+    uint64_t size;
+    int64_t modified;
+    /* Only for a listed file with CONTENT_TEXT. */
+    char *text;
+    Digest digest;
+    Lines lines;
+} ProjectFile;
+
+/* `is_source` is for C and C++, where a stray NUL or a key in a string does not condemn the file. */
+void project_file_read(ProjectFile *file, const Scope *scope, const char *path, bool is_source);
+void project_file_release(ProjectFile *file);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProjectFile, project_file_release)

@@ -1,0 +1,99 @@
+#include "indexer/tree/tree.h"
+
+#include "common/error.h"
+#include "indexer/tree/git.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const Scope *scope;
+    GPtrArray *files;
+    GPtrArray *unreadable;
+    GHashTable *ignored;
+    GPtrArray *pending; /* directories, each "" or ending in a slash */
+} Walk;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
+
+static void tree_file_free(void *file)
+{
+    g_free(((TreeFile *)file)->path);
+    g_free(file);
+}
+
+static bool add_ignored(Walk *walk, const char *directory, const char *real_path, GError **error)
+{
+    g_autoptr(GPtrArray) paths = git_list_ignored(real_path, error);
+    for (guint i = 0; paths && i < paths->len; i++)
+        g_hash_table_add(walk->ignored, g_strconcat(directory, paths->pdata[i], NULL));
+    return paths != NULL;
+}
+
+/* No symbolic link is followed: what it names is either in the tree under its real path, or not to be stored. */
+static void visit(Walk *walk, DIR *listing, const char *directory, const char *name)
+{
+    g_autofree char *path = g_strconcat(directory, name, NULL);
+    struct stat status;
+    if (g_hash_table_contains(walk->ignored, path))
+        return;
+    if (fstatat(dirfd(listing), name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
+        if (errno != ENOENT && !scope_leaves_out(walk->scope, path, false))
+            g_ptr_array_add(walk->unreadable, g_steal_pointer(&path));
+        return;
+    }
+    if (scope_leaves_out(walk->scope, path, S_ISDIR(status.st_mode)))
+        return;
+
+    if (S_ISDIR(status.st_mode)) {
+        g_ptr_array_add(walk->pending, g_strconcat(path, "/", NULL));
+    } else if (S_ISREG(status.st_mode)) {
+        TreeFile *file = g_new(TreeFile, 1);
+        *file = (TreeFile){path, source_type_of(path), status.st_size, modified_time(&status)};
+        g_ptr_array_add(walk->files, file);
+        path = NULL;
+    }
+}
+
+static bool list_directory(Walk *walk, const char *directory, GError **error)
+{
+    bool is_root = !*directory;
+    g_autofree char *real_path = g_build_filename(walk->scope->root, directory, NULL);
+    g_autoptr(DIR) listing = opendir(real_path);
+    if (!listing && is_root)
+        return raise_error(error, ERROR_INVALID, "cannot read %s: %s", real_path, g_strerror(errno));
+    if (!listing || (walk->scope->build && g_str_equal(directory, BUILD_PREFIX))) {
+        g_ptr_array_add(walk->unreadable, g_strdup(directory));
+        return true;
+    }
+
+    /* Submodules and nested clones have rules of their own. */
+    bool starts_rules = is_root ? git_may_govern(real_path) : faccessat(dirfd(listing), ".git", F_OK, 0) == 0;
+    if (starts_rules && !add_ignored(walk, directory, real_path, error))
+        return false;
+    for (struct dirent *entry; (entry = readdir(listing));)
+        if (!g_str_equal(entry->d_name, ".") && !g_str_equal(entry->d_name, ".."))
+            visit(walk, listing, directory, entry->d_name);
+    return true;
+}
+
+static int compare_files(const void *a, const void *b)
+{
+    return strcmp((*(TreeFile *const *)a)->path, (*(TreeFile *const *)b)->path);
+}
+
+GPtrArray *tree_scan(const Scope *scope, GPtrArray *unreadable, GError **error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(tree_file_free);
+    g_autoptr(GHashTable) ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new_with_free_func(g_free);
+    Walk walk = {scope, files, unreadable, ignored, pending};
+    g_ptr_array_add(pending, g_strdup(""));
+    for (guint i = 0; i < pending->len; i++)
+        if (!list_directory(&walk, pending->pdata[i], error))
+            return NULL;
+    g_ptr_array_sort(files, compare_files);
+    return g_steal_pointer(&files);
+}
