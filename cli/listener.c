@@ -58,11 +58,9 @@ static bool bind_and_listen(Listener *listener, GError **error)
         return false;
     g_socket_set_listen_backlog(listener->socket, BACKLOG);
     mode_t mask = umask(0177);
-    bool is_bound = g_socket_bind(listener->socket, listener->address, true, NULL);
-    int cause = errno;
+    bool is_bound = g_socket_bind(listener->socket, listener->address, true, error);
     umask(mask);
-    return (is_bound && g_socket_listen(listener->socket, NULL)) ||
-           raise_error(error, ERROR_FAILED, "%s", g_strerror(is_bound ? errno : cause));
+    return is_bound && g_socket_listen(listener->socket, error);
 }
 
 static void name_listener(Listener *listener)
@@ -85,8 +83,11 @@ Listener *listener_open(const char *text, GError **error)
     if (g_str_has_prefix(text, "unix:") ? !parse_unix_address(listener, text + strlen("unix:"), error)
                                         : !parse_network_address(listener, text, error))
         return NULL;
-    if (!bind_and_listen(listener, error)) {
-        g_prefix_error(error, "cannot listen on %s: ", text);
+    g_autoptr(GError) failure = NULL;
+    if (!bind_and_listen(listener, &failure)) {
+        const char *cause = g_strrstr(failure->message, ": "); /* GIO names the address its own way first */
+        g_set_error(error, REFDEX_ERROR, ERROR_FAILED, "cannot listen on %s: %s", text,
+                    cause ? cause + 2 : failure->message);
         return NULL;
     }
     name_listener(listener);

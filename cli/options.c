@@ -1,6 +1,9 @@
 #include "cli/options.h"
 
+#include "cli/child.h"
 #include "common/error.h"
+
+#include <fcntl.h>
 
 #define DEFAULT_LISTEN "127.0.0.1:8080"
 
@@ -79,8 +82,8 @@ static bool has_index_option(const IndexOptions *index)
 /* Before any server is started for it. */
 static bool check_directory(const char *path, GError **error)
 {
-    g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
-    return directory || raise_error(error, ERROR_NOT_FOUND, "cannot index %s: %s", path, g_strerror(errno));
+    auto_close int directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return directory >= 0 || raise_errno(error, "cannot index", path);
 }
 
 static bool take_operand(Options *options, const Subcommand *subcommand, char **operands, GError **error)
