@@ -31,6 +31,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 add_subdirectory(common)
 add_subdirectory(indexer)
 add_subdirectory(api)
+add_subdirectory(cli)
 
 if(REFDEX_TESTS)
   add_subdirectory(tests)

@@ -162,7 +162,7 @@ static GPtrArray *order_symbols(FactsBuilder *builder)
 
     GPtrArray *used = g_ptr_array_sized_new(builder->symbols->len);
     for (guint i = 0; i < builder->symbols->len; i++)
-        if (table[i])
+        if (table[i] || (all[i].flags & SYMBOL_KEPT))
             g_ptr_array_add(used, &all[i]);
     g_ptr_array_sort(used, compare_symbols);
     for (guint i = 0; i < used->len; i++)

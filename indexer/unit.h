@@ -9,7 +9,7 @@ typedef struct {
     char *path;    /* in the project */
     Digest text;   /* of the bytes that were parsed */
     Digest digest; /* of the facts */
-    GBytes *facts; /* NULL if an earlier unit of this run brought the same digest */
+    GBytes *facts;
 } Contribution;
 
 typedef struct {

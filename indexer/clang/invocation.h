@@ -1,0 +1,9 @@
+/* Runs clang on a job's command. */
+#pragma once
+
+#include "indexer/clang/cursors.h"
+#include "indexer/tree/scope.h"
+#include "indexer/workers/protocol.h"
+
+/* NULL if clang refuses the command, even with only its essential flags. */
+CXTranslationUnit invoke_clang(CXIndex index, const Scope *scope, const Job *job);

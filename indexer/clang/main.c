@@ -1,0 +1,57 @@
+/* refdex-parse ROOT BUILD_DIRECTORY [EXCLUDE]...: the indexer's worker, which takes jobs on a socket. */
+#include "indexer/clang/worker.h"
+
+#include <gio/gunixinputstream.h>
+#include <gio/gunixoutputstream.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+/* Both clang and the walk recurse as deep as an expression nests. Only the part in use takes memory. */
+#define STACK_BYTES ((size_t)1 << 30)
+
+typedef struct {
+    Worker *worker;
+    GOutputStream *output;
+} Service;
+
+static bool answer(const Job *job, void *context)
+{
+    const Service *service = context;
+    g_auto(Outcome) outcome;
+    worker_run(service->worker, job, &outcome);
+    return outcome_send(service->output, &outcome);
+}
+
+static void *serve(void *scope)
+{
+    g_autoptr(Worker) worker = worker_new(scope);
+    g_autoptr(GInputStream) input = g_unix_input_stream_new(WORKER_FD, false);
+    g_autoptr(GOutputStream) output = g_unix_output_stream_new(WORKER_FD, false);
+    Service service = {worker, output};
+    for (bool is_open = g_output_stream_write(output, "", 1, NULL, NULL) == 1; is_open;)
+        is_open = job_receive(input, answer, &service);
+    return NULL;
+}
+
+int main(int count, char **arguments)
+{
+    if (count < 3) {
+        g_printerr("refdex-parse is started by `refdex index`\n");
+        return 2;
+    }
+    /* The indexer decides when a worker ends, also after Ctrl-C, and no worker outlives it. */
+    (void)signal(SIGINT, SIG_IGN);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    g_setenv("LIBCLANG_NOTHREADS", "1", true);
+    g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", true);
+
+    Scope scope = {arguments[1], *arguments[2] ? arguments[2] : NULL, arguments + 3};
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    return pthread_create(&thread, &attributes, serve, &scope) != 0 || pthread_join(thread, NULL) != 0;
+}

@@ -1,0 +1,224 @@
+#include "indexer/clang/mentions.h"
+
+#include "indexer/clang/record.h"
+
+typedef struct {
+    Trace *trace;
+    File *file;
+    GHashTable *defined; /* the names of the macros that the file defines */
+    GHashTable *used;    /* since its last include */
+} Collector;
+
+static void add_mention(const Collector *collector, const Word *word, uint64_t macro, MentionType type)
+{
+    Mention mention = {*word, macro, collector->file->number, type,
+                       g_hash_table_contains(collector->defined, GSIZE_TO_POINTER(word->name))};
+    g_array_append_val(collector->trace->mentions, mention);
+}
+
+static void add_use(const Collector *collector, uint64_t name, uint32_t offset)
+{
+    Use use = {name, 0, spot_of(collector->file, offset)};
+    g_array_append_val(collector->trace->uses, use);
+}
+
+static void collect_bodies(const Collector *collector, const Directives *directives)
+{
+    for (guint i = 0; i < directives->defines->len; i++) {
+        const Define *define = &g_array_index(directives->defines, Define, i);
+        if (!file_is_inactive(collector->file, define->start))
+            g_hash_table_add(collector->defined, GSIZE_TO_POINTER(define->name.name));
+    }
+    for (guint i = 0; i < directives->defines->len; i++) {
+        const Define *define = &g_array_index(directives->defines, Define, i);
+        for (guint j = 0; j < define->word_count && !file_is_inactive(collector->file, define->start); j++) {
+            const Word *word = &g_array_index(directives->body_words, Word, define->first_word + j);
+            if (word->name != define->name.name)
+                add_mention(collector, word, define->name.name, MENTION_BODY);
+        }
+    }
+}
+
+static void collect_tests(const Collector *collector, const Directives *directives, bool adds_uses)
+{
+    for (guint i = 0; i < directives->tests->len; i++) {
+        const Word *word = &g_array_index(directives->tests, Word, i);
+        if (file_is_inactive(collector->file, word->offset))
+            continue;
+        if (adds_uses)
+            add_use(collector, word->name, word->offset);
+        if (word->flags & WORD_UNDEF) {
+            Definition definition = {
+                .name = word->name, .at = spot_of(collector->file, word->offset), .type = DEFINES_NOTHING};
+            g_array_append_val(collector->trace->definitions, definition);
+        }
+        if (in_project(collector->file) && !is_resolved(collector->file, word->offset))
+            add_mention(collector, word, 0, word->flags & WORD_UNDEF ? MENTION_UNDEF : MENTION_TEST);
+    }
+}
+
+/* Every active identifier but those in macro bodies, which count where the macro is used. */
+static void collect_uses(const Collector *collector)
+{
+    Lexer lexer = source_lexer(collector->file->source, 0);
+    for (Token token; (token = lexer_next_code(&lexer)).type != TOKEN_END;) {
+        bool is_define = false;
+        if (token.type == TOKEN_DIRECTIVE) {
+            Token directive = lexer_next_code(&lexer);
+            is_define = token_is(&lexer, directive, "define");
+            if (token_is(&lexer, directive, "include") || token_is(&lexer, directive, "include_next"))
+                g_hash_table_remove_all(collector->used);
+            if (!is_define)
+                continue;
+            token = lexer_next_code(&lexer);
+        }
+        if (token.type == TOKEN_IDENTIFIER && !file_is_inactive(collector->file, token.offset)) {
+            uint64_t name = macro_name(lexer.text + token.offset, token.length);
+            if (g_hash_table_add(collector->used, GSIZE_TO_POINTER(name)))
+                add_use(collector, name, token.offset);
+        }
+        if (is_define)
+            directive_skip(&lexer, token);
+    }
+}
+
+void collect_mentions(Translation *translation, bool for_sharing)
+{
+    for (guint number = 1; number < translation->files->len; number++) {
+        File *file = translation->files->pdata[number];
+        if (file->entries == 0 || trace_is_prelude(translation->trace, number))
+            continue;
+        g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
+        g_autoptr(GHashTable) used = for_sharing ? g_hash_table_new(NULL, NULL) : NULL;
+        Collector collector = {translation->trace, file, defined, used};
+        const Directives *directives = source_directives(file->source);
+        if (for_sharing || in_project(file))
+            collect_bodies(&collector, directives);
+        collect_tests(&collector, directives, !for_sharing && in_project(file));
+        if (for_sharing)
+            collect_uses(&collector);
+    }
+}
+
+typedef struct {
+    Translation *translation;
+    GHashTable *is_reached; /* macro name -> 1 + whether the unit expands something that leads to it */
+} Resolver;
+
+static bool is_expanded(uint64_t name, void *trace)
+{
+    Matches matches = trace_find((const Trace *)trace, expanded, name);
+    return matches_next(&matches) != NULL;
+}
+
+static bool is_reached(const Resolver *resolver, uint64_t macro)
+{
+    Trace *trace = resolver->translation->trace;
+    guint answer = GPOINTER_TO_UINT(g_hash_table_lookup(resolver->is_reached, GSIZE_TO_POINTER(macro)));
+    if (answer == 0) {
+        answer = 1 + trace_any_leads_to(trace, macro, true, is_expanded, trace);
+        g_hash_table_insert(resolver->is_reached, GSIZE_TO_POINTER(macro), GUINT_TO_POINTER(answer));
+    }
+    return answer - 1;
+}
+
+static bool refers_to(const Resolver *resolver, const Mention *mention, const Definition *definition)
+{
+    const Trace *trace = resolver->translation->trace;
+    uint32_t home = trace_file(trace, definition->at.file)->flags;
+    if (definition->kind != KIND_MACRO || (home & FILE_MADE_UP))
+        return false;
+    if (mention->type == MENTION_BODY && definition->type == DEFINES_FUNCTION_MACRO &&
+        !(mention->word.flags & (WORD_CALLED | WORD_ALONE)))
+        return false;
+    if (mention->is_settled || mention->type == MENTION_PRELUDE)
+        return definition->at.file == (mention->is_settled ? mention->file : trace->main_file);
+    if (!(home & FILE_SOURCE))
+        return true;
+    return mention->type == MENTION_UNDEF || (mention->type == MENTION_BODY && is_reached(resolver, mention->macro));
+}
+
+static void resolve(const Resolver *resolver, const Mention *mention, const Trace *trace, const Definition *definition)
+{
+    Translation *translation = resolver->translation;
+    File *file = translation->files->pdata[mention->file];
+    if (in_project(file) && refers_to(resolver, mention, definition))
+        record_span(translation, file, (Span){mention->word.offset, mention->word.offset + mention->word.length},
+                    symbol_of_definition(translation, trace, definition), ROLE_REFERENCE);
+}
+
+/* The function-like macro that the name had become by that time in the parse, if any. */
+static Symbol *callable_macro(Translation *translation, uint64_t name, uint32_t sequence)
+{
+    const Definition *latest = NULL, *definition;
+    const Trace *home = NULL;
+    for (Matches m = trace_find(translation->trace, definitions, name); (definition = matches_next(&m));) {
+        if (definition->kind != KIND_MACRO || (m.trace == translation->trace && definition->sequence > sequence))
+            continue;
+        if (!latest || (m.trace == home && definition->sequence > latest->sequence)) {
+            latest = definition;
+            home = m.trace;
+        }
+    }
+    bool is_callable = latest && latest->type == DEFINES_FUNCTION_MACRO && !trace_is_prelude(home, latest->at.file);
+    return is_callable ? symbol_of_definition(translation, home, latest) : NULL;
+}
+
+/* Returns the offset of the end of the arguments. */
+static uint32_t record_arguments(Translation *translation, const Expansion *expansion)
+{
+    Lexer lexer = source_lexer(expansion->file->source, expansion->end);
+    lexer.at_line_start = false;
+    Token before = lexer_next_code(&lexer);
+    if (!token_is(&lexer, before, "("))
+        return expansion->end;
+    Token token = lexer_next_code(&lexer);
+    for (int depth = 1; depth > 0 && token.type != TOKEN_END;) {
+        Token after = lexer_next_code(&lexer);
+        if (token.type == TOKEN_PUNCTUATION) {
+            depth += (lexer.text[token.offset] == '(') - (lexer.text[token.offset] == ')');
+        } else if (token.type == TOKEN_IDENTIFIER && !is_resolved(expansion->file, token.offset) &&
+                   strchr("(,", lexer.text[before.offset]) && after.length > 0 &&
+                   strchr("),", lexer.text[after.offset])) {
+            Symbol *macro =
+                callable_macro(translation, macro_name(lexer.text + token.offset, token.length), expansion->sequence);
+            if (macro)
+                record_span(translation, expansion->file, (Span){token.offset, token.offset + token.length}, macro,
+                            ROLE_REFERENCE);
+        }
+        before = token;
+        token = after;
+    }
+    return before.offset;
+}
+
+void record_mentions(Translation *translation)
+{
+    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+    Resolver resolver = {translation, reached};
+    const Trace *trace = translation->trace;
+    const Definition *definition;
+    const Mention *mention;
+    for (guint i = 0; i < trace->mentions->len; i++) {
+        mention = &g_array_index(trace->mentions, Mention, i);
+        for (Matches m = trace_find(trace, definitions, mention->word.name); (definition = matches_next(&m));)
+            resolve(&resolver, mention, m.trace, definition);
+    }
+    for (guint i = 0; trace->base && i < trace->definitions->len; i++) {
+        definition = &g_array_index(trace->definitions, Definition, i);
+        if (definition->kind != KIND_MACRO)
+            continue;
+        for (Matches m = trace_find(trace->base, mentions, definition->name); (mention = matches_next(&m));)
+            resolve(&resolver, mention, trace, definition);
+    }
+
+    Expansion outer = {0};
+    uint32_t outer_end = 0;
+    for (guint i = 0; i < translation->expansions->len; i++) {
+        const Expansion *expansion = &g_array_index(translation->expansions, Expansion, i);
+        if (expansion->file != outer.file || expansion->end <= outer.end || expansion->end > outer_end) {
+            outer = *expansion;
+            outer_end = record_arguments(translation, expansion);
+        }
+    }
+}

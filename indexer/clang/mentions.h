@@ -1,0 +1,18 @@
+/*
+ * Macros that are named where clang keeps no record: in other macros' bodies, in #undef, in a test before their
+ * definition, and as an argument that the other macro calls.
+ *
+ * Such a word refers to the macro of that name in its own file, or else to each one in the unit's headers. It refers to
+ * a source file's macro only if the unit expands something that leads to the word. The rule does not depend on order,
+ * so shared headers and the unit on top can each apply their part of it.
+ */
+#pragma once
+
+#include "indexer/clang/translation.h"
+
+/* Adds the mentions, the #undefs and the uses in conditions to the trace. `for_sharing` adds all that other units are
+ * checked against: the uses in code, and files outside the project. */
+void collect_mentions(Translation *translation, bool for_sharing);
+
+/* Records the references. Needs a sorted trace, and comes after the syntax tree's facts. */
+void record_mentions(Translation *translation);

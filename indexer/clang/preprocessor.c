@@ -1,0 +1,246 @@
+#include "indexer/clang/preprocessor.h"
+
+#include "indexer/clang/record.h"
+
+typedef struct {
+    Translation *translation;
+    bool has_facts;
+    uint32_t sequence;
+    GHashTable *macros;   /* definition cursor -> Symbol */
+    GHashTable *expanded; /* of Symbol */
+} Reader;
+
+static void count_entry(CXFile handle, CXSourceLocation *stack G_GNUC_UNUSED, unsigned depth G_GNUC_UNUSED,
+                        void *context)
+{
+    File *file = translation_file(context, handle);
+    if (file)
+        file->entries++;
+}
+
+typedef struct {
+    uint32_t offset;
+    int change;
+} Edge;
+
+static int compare_edges(const void *left, const void *right)
+{
+    const Edge *a = left, *b = right;
+    return a->offset != b->offset ? (a->offset > b->offset) - (a->offset < b->offset) : a->change - b->change;
+}
+
+/* Narrows the spans to what all entries of the file skipped. */
+static void keep_common_spans(File *file)
+{
+    g_autoptr(GArray) edges = g_array_new(false, false, sizeof(Edge));
+    for (guint i = 0; i < file->inactive->len; i++) {
+        Span span = g_array_index(file->inactive, Span, i);
+        g_array_append_vals(edges, (Edge[]){{span.start, 1}, {span.end, -1}}, 2);
+    }
+    g_array_sort(edges, compare_edges);
+    g_array_set_size(file->inactive, 0);
+    int depth = 0;
+    for (guint i = 0; i + 1 < edges->len; i++) {
+        depth += g_array_index(edges, Edge, i).change;
+        Span span = {g_array_index(edges, Edge, i).offset, g_array_index(edges, Edge, i + 1).offset};
+        if (depth >= (int)file->entries && span.start < span.end)
+            g_array_append_val(file->inactive, span);
+    }
+}
+
+/* Clang's range runs from the directive that began to skip into the one that stopped; both of those are active. */
+static void add_skipped_range(Translation *translation, CXSourceRange range)
+{
+    uint32_t start, end;
+    File *file = file_of(translation, clang_getRangeStart(range), &start);
+    if (!file || file_of(translation, clang_getRangeEnd(range), &end) != file)
+        return;
+    Lexer lexer = source_lexer(file->source, start);
+    lexer.at_line_start = true;
+    Span span = {directive_skip(&lexer, lexer_next(&lexer)).offset, 0};
+    const Lines *lines = &file->source->lines;
+    span.end = lines->starts[lines_position(lines, MIN(end, file->source->size)).line - 1];
+    if (span.start >= span.end)
+        return;
+    file->inactive = file->inactive ? file->inactive : g_array_new(false, false, sizeof(Span));
+    g_array_append_val(file->inactive, span);
+}
+
+static void read_skipped_ranges(Translation *translation)
+{
+    Trace *trace = translation->trace;
+    CXSourceRangeList *ranges = clang_getAllSkippedRanges(translation->unit);
+    for (unsigned i = trace->base ? trace->base->skipped_ranges : 0; i < ranges->count; i++)
+        add_skipped_range(translation, ranges->ranges[i]);
+    trace->skipped_ranges = ranges->count;
+    clang_disposeSourceRangeList(ranges);
+    for (guint i = 1; i < translation->files->len; i++) {
+        File *file = translation->files->pdata[i];
+        if (file->inactive && file->entries > 1)
+            keep_common_spans(file);
+    }
+}
+
+static void record_include(Translation *translation, File *file, Lexer *lexer, Token operand, const File *target)
+{
+    g_autofree char *written = g_utf8_make_valid(lexer->text + operand.offset, operand.length);
+    g_autofree char *name = g_strconcat(INCLUDE_PREFIX, in_project(target) ? target->source->path : written, NULL);
+    SymbolDescription description = {.id = included_file_id(name), .qualified_name = name, .kind = KIND_FILE};
+    record_span(translation, file, (Span){operand.offset, operand.offset + operand.length},
+                symbol_by_id(translation, &description),
+                ROLE_REFERENCE | (operand.type == TOKEN_STRING ? 0 : ROLE_EXPANDED));
+}
+
+static void read_include(Reader *reader, CXCursor cursor)
+{
+    Translation *translation = reader->translation;
+    uint32_t offset;
+    File *file = file_of(translation, clang_getCursorLocation(cursor), &offset);
+    File *target = translation_file(translation, clang_getIncludedFile(cursor));
+    Include include = {.at = spot_of(file, file ? offset : reader->sequence), .flags = INCLUDE_SPECIAL};
+    if (file) {
+        Lexer lexer = source_lexer(file->source, offset);
+        lexer.at_line_start = true;
+        lexer_next_code(&lexer);
+        bool is_plain = token_is(&lexer, lexer_next_code(&lexer), "include");
+        Token operand = lexer_next_code(&lexer);
+        if (is_plain && operand.type == TOKEN_STRING) {
+            include.name = trace_add_string(translation->trace, lexer.text + operand.offset + 1, operand.length - 2);
+            include.flags = lexer.text[operand.offset] == '<' ? INCLUDE_ANGLED : 0;
+        }
+        if (in_project(file) && directives_is_braced(source_directives(file->source), offset))
+            include.flags |= INCLUDE_BRACED;
+        if (reader->has_facts && operand.length > 0)
+            record_include(translation, file, &lexer, operand, target);
+    }
+    if (target) {
+        include.target = target->number;
+        g_array_append_val(translation->trace->includes, include);
+    }
+}
+
+/* A macro from outside the project is one symbol wherever it is defined, even on the command line. */
+static Symbol *macro_symbol(Reader *reader, CXCursor definition)
+{
+    Symbol *symbol = g_hash_table_lookup(reader->macros, &definition);
+    if (symbol)
+        return symbol;
+    uint32_t offset;
+    File *file = file_of(reader->translation, clang_getCursorLocation(definition), &offset);
+    g_auto(CXString) spelling = clang_getCursorSpelling(definition);
+    g_autofree char *name = g_utf8_make_valid(cx_text(spelling), -1);
+    SymbolDescription description = {.id = macro_id(name, file),
+                                     .qualified_name = name,
+                                     .kind = KIND_MACRO,
+                                     .flags = in_project(file) ? SYMBOL_PRIVATE : SYMBOL_EXTERNAL};
+    symbol = symbol_by_id(reader->translation, &description);
+    symbol->declared = spot_of(file, offset);
+    cursor_table_insert(reader->macros, definition, symbol);
+    return symbol;
+}
+
+static void record_define(Translation *translation, File *file, const Define *define, Symbol *symbol)
+{
+    Place place = place_written(file, define->name.offset);
+    record_occurrence(translation, place, symbol, ROLE_DEFINITION, (Enclosing){0});
+    record_extent(translation, place, (Span){define->start, define->end}, symbol, false);
+
+    g_autoptr(GString) head = g_string_new("#define ");
+    Lexer lexer = source_lexer(file->source, define->name.offset);
+    for (Token token; (token = lexer_next_code(&lexer)).offset < define->body && token.type != TOKEN_END;) {
+        g_string_append_len(head, lexer.text + token.offset, token.length);
+        if (token_is(&lexer, token, ","))
+            g_string_append_c(head, ' ');
+    }
+    g_autofree char *signature = g_utf8_make_valid(head->str, (gssize)head->len);
+    SymbolDescription description = symbol->description;
+    description.signature = g_string_chunk_insert(translation->strings, signature);
+    description.is_defined_here = true;
+    if (define->name.name == source_directives(file->source)->guard)
+        description.flags |= SYMBOL_KEPT;
+    record_description(translation, file, &description);
+}
+
+static void read_definition(Reader *reader, CXCursor cursor)
+{
+    Translation *translation = reader->translation;
+    Symbol *symbol = macro_symbol(reader, cursor);
+    const char *name = symbol->description.name;
+    File *file = translation->files->pdata[symbol->declared.file];
+    const Define *define =
+        file ? directives_find_define(source_directives(file->source), symbol->declared.offset) : NULL;
+    Definition definition = {
+        .name = macro_name(name, strlen(name)),
+        .id = symbol->description.id,
+        .at = file ? symbol->declared : (Spot){COMMAND_LINE, 0},
+        .sequence = reader->sequence,
+        .qualified_name = trace_add_string(translation->trace, name, strlen(name)),
+        .symbol_flags = symbol->description.flags,
+        .kind = KIND_MACRO,
+        .type = define && define->is_function_like ? DEFINES_FUNCTION_MACRO : DEFINES_MACRO,
+    };
+    g_array_append_val(translation->trace->definitions, definition);
+    if (reader->has_facts && define && in_project(file))
+        record_define(translation, file, define, symbol);
+}
+
+static void read_expansion(Reader *reader, CXCursor cursor)
+{
+    Translation *translation = reader->translation;
+    uint32_t offset;
+    File *file = file_of(translation, clang_getCursorLocation(cursor), &offset);
+    if (!in_project(file))
+        return;
+    CXCursor definition = clang_getCursorReferenced(cursor);
+    Symbol *symbol;
+    if (definition.kind == CXCursor_MacroDefinition) {
+        symbol = macro_symbol(reader, definition);
+    } else { /* built in, like __LINE__ */
+        g_auto(CXString) name = clang_getCursorSpelling(cursor);
+        symbol = symbol_by_id(translation, &(SymbolDescription){.id = macro_id(cx_text(name), NULL),
+                                                                .qualified_name = cx_text(name),
+                                                                .kind = KIND_MACRO,
+                                                                .flags = SYMBOL_EXTERNAL});
+    }
+    Word word = {macro_name(symbol->description.name, strlen(symbol->description.name)), offset,
+                 strlen(symbol->description.name), 0};
+    if (g_hash_table_add(reader->expanded, symbol))
+        g_array_append_val(translation->trace->expanded, word.name);
+    translation_rely(translation, spot_of(file, offset), symbol->declared);
+
+    if (trace_is_prelude(translation->trace, symbol->declared.file)) {
+        Mention mention = {word, 0, file->number, MENTION_PRELUDE, false};
+        g_array_append_val(translation->trace->mentions, mention);
+        return;
+    }
+    record_occurrence(translation, place_written(file, offset), symbol, ROLE_REFERENCE, (Enclosing){0});
+    Expansion expansion = {file, offset + word.length, reader->sequence};
+    g_array_append_val(translation->expansions, expansion);
+}
+
+static enum CXChildVisitResult read_event(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *context)
+{
+    Reader *reader = context;
+    reader->sequence++;
+    if (cursor.kind == CXCursor_MacroExpansion) {
+        if (reader->has_facts)
+            read_expansion(reader, cursor);
+    } else if (cursor.kind == CXCursor_MacroDefinition) {
+        read_definition(reader, cursor);
+    } else if (cursor.kind == CXCursor_InclusionDirective) {
+        read_include(reader, cursor);
+    } else {
+        return CXChildVisit_Break; /* the declarations follow */
+    }
+    return CXChildVisit_Continue;
+}
+
+void read_preprocessor(Translation *translation, bool has_facts)
+{
+    clang_getInclusions(translation->unit, count_entry, translation);
+    read_skipped_ranges(translation);
+    g_autoptr(GHashTable) macros = cursor_table_new(NULL);
+    g_autoptr(GHashTable) expanded = g_hash_table_new(NULL, NULL);
+    Reader reader = {translation, has_facts, 0, macros, expanded};
+    clang_visitChildren(clang_getTranslationUnitCursor(translation->unit), read_event, &reader);
+}

@@ -1,0 +1,179 @@
+#include "indexer/clang/access.h"
+#include "indexer/clang/holders.h"
+#include "indexer/clang/implicit.h"
+#include "indexer/clang/names.h"
+#include "indexer/clang/supplement.h"
+#include "indexer/clang/walk.h"
+
+Symbol *walk_symbol(const Walk *walk, CXCursor declaration)
+{
+    if (!clang_isDeclaration(declaration.kind) && declaration.kind != CXCursor_LabelStmt)
+        return NULL;
+    if (walk->is_instantiation && is_local_declaration(declaration))
+        return NULL;
+    return symbol_of(walk->translation, declaration);
+}
+
+void record_reference(const Walk *walk, CXSourceLocation location, Symbol *symbol, uint32_t roles)
+{
+    supplement_note(walk, location);
+    if (!symbol)
+        return;
+    Place place = place_of(walk->translation, location);
+    /* The name in `~Box` is part of the destructor's. */
+    if (kind_is(symbol->description.kind, KINDS_TYPE) && place.spelling_file && place.spelling_offset > 0) {
+        const Source *source = source_load(place.spelling_file->source);
+        const char *name = source->text + MIN(place.spelling_offset, source->size);
+        size_t length = symbol->description.name ? strlen(symbol->description.name) : 0;
+        if (name > source->text && name[-1] == '~' && strncmp(name, symbol->description.name, length) == 0 &&
+            g_str_has_prefix(name + length + strspn(name + length, " "), "()"))
+            return;
+    }
+    record_occurrence(walk->translation, place, symbol, roles, walk->enclosing);
+}
+
+/* Lets the check of shared headers see which overload was chosen where. */
+static void note_overload(Translation *translation, CXSourceLocation location, CXCursor function, const Symbol *symbol)
+{
+    uint32_t offset, declared_offset;
+    const File *file = file_of(translation, location, &offset);
+    const File *declared = file_of(translation, clang_getCursorLocation(function), &declared_offset);
+    const char *name = symbol->description.name;
+    if (!in_project(file) || file->entries == 0)
+        return;
+    translation_rely(translation, spot_of(file, offset), spot_of(declared, declared_offset));
+    if (!g_str_has_prefix(name, "operator")) {
+        Use use = {declaration_name(name, strlen(name)), symbol->description.parent, spot_of(file, offset)};
+        g_array_append_val(translation->trace->uses, use);
+    }
+}
+
+static void record_function_reference(const Frame *frame, CXCursor target, Symbol *symbol)
+{
+    Walk *walk = frame->walk;
+    CXSourceLocation location = clang_getCursorLocation(frame->cursor);
+    uint32_t roles = ROLE_REFERENCE | function_roles(frame, target);
+    if (target.kind == CXCursor_ConversionFunction && clang_equalLocations(location, clang_getNullLocation())) {
+        record_implicit_call(frame->parent, symbol, roles);
+        return;
+    }
+    if (is_in_range_for_header(frame)) {
+        record_implicit_call(frame, symbol, roles);
+        return;
+    }
+    record_reference(walk, location, symbol, roles);
+    if (roles & ROLE_ADDRESS)
+        record_holder(frame, symbol);
+    if (!walk->translation->is_cxx)
+        return;
+    if (symbol->description.kind == KIND_FUNCTION && !walk->is_instantiation)
+        note_overload(walk->translation, location, target, symbol);
+    if (symbol->description.flags & SYMBOL_EXTERNAL)
+        record_forwarded_constructors(frame, target, symbol);
+}
+
+void record_value_reference(const Frame *frame)
+{
+    CXCursor target = clang_getCursorReferenced(frame->cursor);
+    if (target.kind == CXCursor_OverloadedDeclRef && frame->cursor.kind == CXCursor_MemberRefExpr) {
+        Frame candidates = *frame;
+        candidates.cursor = target;
+        record_candidates(&candidates);
+        return;
+    }
+    Symbol *symbol = walk_symbol(frame->walk, target);
+    if (!symbol || !symbol->description.name)
+        return;
+    if (is_function_kind(target.kind)) {
+        record_function_reference(frame, target, symbol);
+        return;
+    }
+    bool is_object = symbol->description.kind != KIND_ENUMERATOR && symbol->description.kind != KIND_TEMPLATE_PARAMETER;
+    record_reference(frame->walk, clang_getCursorLocation(frame->cursor), symbol,
+                     ROLE_REFERENCE | (is_object ? object_roles(frame) : 0));
+}
+
+/* Of the names in `ns::Base<Argument>`, the one that names the base. */
+static bool names_base(const Frame *frame, CXCursor target, const Symbol *symbol)
+{
+    const Frame *base = frame->parent;
+    if (base->cursor.kind != CXCursor_CXXBaseSpecifier || !symbol)
+        return false;
+    if (base->symbol && base->symbol->description.id == symbol->description.id)
+        return true;
+    return symbol->description.kind == KIND_TYPEDEF &&
+           clang_equalCursors(clang_getTypeDeclaration(clang_getCursorType(base->cursor)), target);
+}
+
+void record_type_reference(const Frame *frame)
+{
+    Walk *walk = frame->walk;
+    CXSourceLocation location = clang_getCursorLocation(frame->cursor);
+    CXCursor target = clang_getCursorReferenced(frame->cursor);
+    if (frame->cursor.kind == CXCursor_TemplateRef) {
+        if (walk->is_instantiation)
+            return;
+        target = supplement_specialization(walk, location, target);
+    }
+    Symbol *symbol = walk_symbol(walk, target);
+    record_reference(walk, location, symbol, ROLE_REFERENCE | (names_base(frame, target, symbol) ? ROLE_BASE : 0));
+}
+
+void record_member_reference(const Frame *frame)
+{
+    /* It is in a designator, which has no type, in a constructor's initializer, or in offsetof. */
+    CXCursor parent = frame->parent->cursor;
+    bool is_write = clang_isDeclaration(parent.kind) || clang_getCursorType(parent).kind == CXType_Void;
+    record_reference(frame->walk, clang_getCursorLocation(frame->cursor),
+                     walk_symbol(frame->walk, clang_getCursorReferenced(frame->cursor)),
+                     ROLE_REFERENCE | (is_write ? ROLE_WRITE : 0));
+}
+
+void record_capture(const Frame *frame)
+{
+    CXCursor variable = clang_getCursorReferenced(frame->cursor);
+    CXSourceLocation location = clang_getCursorLocation(frame->cursor);
+    bool is_new = clang_equalLocations(location, clang_getCursorLocation(variable));
+    record_reference(frame->walk, location, walk_symbol(frame->walk, variable),
+                     is_new ? ROLE_DEFINITION : ROLE_REFERENCE);
+}
+
+void record_candidates(const Frame *frame)
+{
+    Walk *walk = frame->walk;
+    CXSourceLocation location = clang_getCursorLocation(frame->cursor);
+    unsigned count = clang_getNumOverloadedDecls(frame->cursor);
+    supplement_note(walk, location);
+    if (frame->parent->cursor.kind == CXCursor_UsingDeclaration) {
+        for (unsigned i = 0; i < count; i++) {
+            Symbol *symbol = walk_symbol(walk, clang_getOverloadedDecl(frame->cursor, i));
+            if (symbol && symbol->description.kind == KIND_TYPEDEF && !walk->is_instantiation)
+                names_add_using(walk->translation, symbol, place_of(walk->translation, location));
+            record_reference(walk, location, symbol, ROLE_REFERENCE);
+        }
+        return;
+    }
+    /* A call that waits for template arguments. Which functions compete for it depends on what was included, so it
+     * stays a hit by spelling until an instantiation decides, unless its name can only mean one thing. */
+    Symbol *only = count == 1 ? walk_symbol(walk, clang_getOverloadedDecl(frame->cursor, 0)) : NULL;
+    if (!only || !only->description.name || g_str_has_prefix(only->description.name, "operator"))
+        return;
+    const Frame *name = frame->parent->cursor.kind == CXCursor_DeclRefExpr ? frame->parent : frame;
+    bool is_call = name->index == 0 && name->parent->cursor.kind == CXCursor_CallExpr;
+    record_reference(walk, location, only, ROLE_REFERENCE | (is_call ? ROLE_CALL : 0));
+    if (only->description.kind == KIND_FUNCTION && !walk->is_instantiation)
+        note_overload(walk->translation, location, clang_getOverloadedDecl(frame->cursor, 0), only);
+}
+
+void record_base(Frame *frame)
+{
+    Walk *walk = frame->walk;
+    if (walk->is_instantiation)
+        return;
+    CXCursor base = clang_getTypeDeclaration(canonical_type_of(frame->cursor));
+    Symbol *symbol = is_record_kind(base.kind) ? symbol_of(walk->translation, base) : NULL;
+    frame->symbol = symbol;
+    record_relation(walk->translation, file_of(walk->translation, clang_getCursorLocation(frame->cursor), NULL),
+                    RELATION_DERIVES, frame->parent->symbol, symbol);
+    record_instance_relations(walk, canonical_type_of(frame->cursor));
+}

@@ -1,0 +1,35 @@
+/* The files on disk that a worker's parses read, kept from one job to the next. */
+#pragma once
+
+#include "common/lines.h"
+#include "indexer/sharing/directives.h"
+#include "indexer/tree/scope.h"
+
+typedef struct {
+    char *real_path;
+    char *path; /* in the project, or NULL */
+    bool is_header;
+    uint32_t size;
+    /* These are set by source_load. */
+    char *text;
+    Digest digest;
+    Lines lines;
+    Directives *directives;
+} Source;
+
+typedef struct Sources Sources;
+
+Sources *sources_new(const Scope *scope);
+void sources_free(Sources *sources);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
+
+/* By any absolute name. */
+Source *sources_find(Sources *sources, const char *name);
+/* Forgets everything if that has grown large. For between jobs. */
+void sources_trim(Sources *sources);
+
+/* A file that cannot be read is empty. */
+Source *source_load(Source *source);
+const Directives *source_directives(Source *source);
+/* A lexer at the offset, or at the end if the file is shorter. */
+Lexer source_lexer(Source *source, uint32_t offset);

@@ -1,0 +1,54 @@
+/* Hands tasks to the workers, the most pressing first, and passes their units on. */
+#pragma once
+
+#include "indexer/commands/command.h"
+#include "indexer/workers/pool.h"
+
+typedef struct Schedule Schedule;
+
+/* In order of urgency. */
+typedef enum {
+    RANK_LAYER, /* many units wait for it */
+    RANK_SURVEY,
+    RANK_UNIT,
+} Rank;
+
+/* The first member of each kind of task. */
+typedef struct Task Task;
+struct Task {
+    /* Both return false for an error that ends the run. */
+    bool (*start)(Task *task, Schedule *schedule, GError **error);
+    bool (*finish)(Task *task, Schedule *schedule, Outcome *outcome, bool hit_limit, GError **error);
+    Rank rank;
+    unsigned wave; /* earlier waves go first */
+    uint64_t size; /* larger tasks go first, so that none is left to run alone at the end */
+};
+
+struct Schedule {
+    const ParseRequest *request;
+    Pool *pool;
+    GSequence *waiting;
+    GHashTable *reached; /* the paths of the files that have been parsed whole */
+    unsigned done, total;
+    unsigned scratch_files;
+};
+
+void schedule_init(Schedule *schedule, const ParseRequest *request);
+void schedule_release(Schedule *schedule);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Schedule, schedule_release)
+
+/* The task is borrowed. */
+void schedule_add(Schedule *schedule, Task *task);
+/* Returns when no task is left. */
+bool schedule_run(Schedule *schedule, GError **error);
+
+/* Writes a made-up source, and returns its path. */
+char *schedule_write_source(Schedule *schedule, const char *text, GError **error);
+/* The paths of the files that the unit parsed whole, in a GPtrArray that owns them. */
+GPtrArray *whole_paths(const Unit *unit);
+void schedule_mark_reached(Schedule *schedule, const GPtrArray *paths);
+/* Gives the unit to the request's callback. `files` of them are now done. */
+bool schedule_deliver(Schedule *schedule, Unit *unit, unsigned files, GError **error);
+
+/* A Unit's key: of the arguments and what they apply to, with the project's directories left out. */
+Digest command_key(const Scope *scope, const char *const *arguments, const char *subject);
