@@ -57,7 +57,7 @@ GPtrArray *git_list_ignored(const char *directory, GError **error)
     g_autoptr(GError) problem = NULL;
     g_autoptr(GBytes) output = run_git(directory, list, &problem);
     if (!output && !g_error_matches(problem, REFDEX_ERROR, ERROR_NOT_FOUND) &&
-        !strstr(problem->message, "not superset of pathspec")) { /* git's word for "ignored further up" */
+        !strstr(problem->message, "entry not superset of")) { /* git's word for "ignored further up" */
         g_set_error(error, REFDEX_ERROR, ERROR_FAILED, "cannot ask git what it ignores in %s: %s", directory,
                     problem->message);
         return NULL;

@@ -14,6 +14,13 @@ static bool is_secret_name(const char *name)
                   : g_strv_contains(keys, name);
 }
 
+/* People who start a pattern with two stars and a slash mean the top of the tree too. */
+static bool excludes(const char *pattern, const char *path)
+{
+    return pathspec_matches_one(pattern, path) ||
+           (g_str_has_prefix(pattern, "**/") && pattern[3] && pathspec_matches_one(pattern + 3, path));
+}
+
 bool scope_leaves_out(const Scope *scope, const char *project_path, bool is_directory)
 {
     const char *slash = strrchr(project_path, '/');
@@ -25,8 +32,8 @@ bool scope_leaves_out(const Scope *scope, const char *project_path, bool is_dire
 
     g_autofree char *as_directory = is_directory ? g_strconcat(project_path, "/", NULL) : NULL;
     for (GStrv exclude = scope->excludes; *exclude; exclude++)
-        if (pathspec_matches_one(*exclude, project_path) ||
-            (as_directory && g_str_has_suffix(*exclude, "/") && pathspec_matches_one(*exclude, as_directory)))
+        if (excludes(*exclude, project_path) ||
+            (as_directory && g_str_has_suffix(*exclude, "/") && excludes(*exclude, as_directory)))
             return true;
     return false;
 }
