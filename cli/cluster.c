@@ -5,6 +5,7 @@
 #include "common/files.h"
 
 #include <fcntl.h>
+#include <fts.h>
 #include <glob.h>
 #include <libpq-fe.h>
 #include <pwd.h>
@@ -13,7 +14,7 @@
 
 #define SOCKET_LOCK ".s.PGSQL.5432.lock"
 
-enum { POLL_INTERVAL = 5 * G_TIME_SPAN_MILLISECOND, START_TIMEOUT = 10 * G_TIME_SPAN_MINUTE };
+enum { POLL_INTERVAL = 5 * G_TIME_SPAN_MILLISECOND, START_TIMEOUT = 10 * G_TIME_SPAN_MINUTE, SYNC_THREADS = 64 };
 
 struct Cluster {
     char *home, *data, *socket, *log; /* paths */
@@ -108,15 +109,42 @@ static bool initialize(const Cluster *cluster, const char *path, Account account
     close(ends[1]);
 
     Child child = {.environment = server_environment, .account = account, .descriptors = {data}, .output = log};
-    child.arguments =
-        (const char *const[]){initdb,       "--pgdata",    CHILD_FIRST, "--encoding=UTF8", "--locale=C", "--auth=peer",
-                              "--username", CLUSTER_OWNER, NULL};
+    child.arguments = (const char *const[]){initdb,        "--pgdata",  CHILD_FIRST,  "--encoding=UTF8", "--locale=C",
+                                            "--auth=peer", "--no-sync", "--username", CLUSTER_OWNER,     NULL};
     if (!run_to_end(cluster, &child, error))
         return false;
     child.input = sql;
     child.arguments =
-        (const char *const[]){postgres, "--single", "-D", CHILD_FIRST, "--exit_on_error=on", "template1", NULL};
+        (const char *const[]){postgres, "--single", "-F", "-D", CHILD_FIRST, "--exit_on_error=on", "template1", NULL};
     return is_written ? run_to_end(cluster, &child, error) : raise_errno(error, "cannot prepare", path);
+}
+
+static void sync_file(gpointer path, gpointer cause)
+{
+    auto_close int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0 || fsync(file))
+        g_atomic_int_set((int *)cause, errno);
+}
+
+/* initdb would wait for the disk a thousand times in a row. Waits that overlap share one flush. */
+static bool sync_cluster(const char *path, GError **error)
+{
+    int cause = 0;
+    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (!walk)
+        return raise_errno(error, "cannot read", path);
+    GThreadPool *pool = g_thread_pool_new(sync_file, &cause, SYNC_THREADS, true, NULL);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const FTSENT *entry; (entry = fts_read(walk));) {
+        if (entry->fts_info != FTS_D) {
+            g_ptr_array_add(paths, g_strdup(entry->fts_path));
+            g_thread_pool_push(pool, paths->pdata[paths->len - 1], NULL);
+        }
+    }
+    fts_close(walk);
+    g_thread_pool_free(pool, false, true);
+    errno = cause;
+    return !cause || raise_errno(error, "cannot save", path);
 }
 
 /* Under another name at first, so that a cluster is either whole or absent. */
@@ -125,7 +153,7 @@ static bool create(const Cluster *cluster, GError **error)
     g_autofree char *unfinished = g_build_filename(cluster->home, "unfinished", NULL);
     g_autofree char *path = g_strdup_printf("%s/%d", unfinished, getpid());
     remove_tree(unfinished);
-    bool is_made = initialize(cluster, path, account_unprivileged("postgres"), error) &&
+    bool is_made = initialize(cluster, path, account_unprivileged("postgres"), error) && sync_cluster(path, error) &&
                    ((rename(path, cluster->data) == 0 && fsync(cluster->control_lock) == 0) ||
                     raise_errno(error, "cannot create", cluster->data));
     remove_tree(unfinished);
