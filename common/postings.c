@@ -59,10 +59,10 @@ static uint32_t encode_hits(const Shape *shapes, const PostedHit *hits, size_t c
     return lines;
 }
 
-void postings_encode(const Postings *tables, const char *name, const PostedHit *hits, size_t count, GByteArray *entry)
+void postings_encode(const Postings *tables, const char *name, const PostedHit *hits, size_t count, GByteArray *entry,
+                     GByteArray *const workspace[2])
 {
-    g_autoptr(GByteArray) documents = g_byte_array_sized_new(MIN(8 * count, 1024));
-    g_autoptr(GByteArray) hit_bytes = g_byte_array_sized_new(4 * count);
+    GByteArray *documents = g_byte_array_set_size(workspace[0], 0), *hit_bytes = g_byte_array_set_size(workspace[1], 0);
     uint32_t document_count = 0, previous = 0;
     for (size_t first = 0, end; first < count; first = end, document_count++) {
         uint32_t document = hits[first].document, shape = hits[first].hit.shape;

@@ -122,7 +122,8 @@ typedef struct {
 } PostedHit;
 
 /* Appends a name's entry: the symbols, shapes and relations of `tables`, and the hits, in order of document and
- * position. */
-void postings_encode(const Postings *tables, const char *name, const PostedHit *hits, size_t count, GByteArray *entry);
+ * position. The workspace is overwritten; it spares millions of names their own allocations. */
+void postings_encode(const Postings *tables, const char *name, const PostedHit *hits, size_t count, GByteArray *entry,
+                     GByteArray *const workspace[2]);
 /* NULL if the entry is malformed. */
 Postings *postings_decode(const Segment *segment, const char *name, GBytes *entry);

@@ -1,10 +1,10 @@
 #include "indexer/index.h"
 
-#include "common/files.h"
 #include "common/printable.h"
 #include "indexer/commands/command.h"
 #include "indexer/parse.h"
 #include "indexer/progress.h"
+#include "indexer/scratch.h"
 #include "indexer/store/snapshot.h"
 #include "indexer/store/texts.h"
 #include "indexer/summary.h"
@@ -104,23 +104,20 @@ bool index_run(const IndexOptions *options, const char *database, GCancellable *
     if (!project_init(&project, options, error))
         return false;
     g_autoptr(Store) store = store_open(database, project.name, cancellable, error);
-    g_autofree char *scratch = store ? g_dir_make_tmp("refdex-XXXXXX", error) : NULL;
-    if (!scratch)
+    g_auto(Scratch) scratch = {0};
+    if (!store || !scratch_init(&scratch, error) ||
+        !project_settle(&project, options, store_database(store), scratch.path, error) ||
+        !store_begin(store, (const char *const *)project.excludes, error))
         return false;
 
+    summary_print_opening(&project, options->only_built);
     Indexing indexing = {.options = options,
                          .project = &project,
                          .store = store,
-                         .scratch = scratch,
+                         .scratch = scratch.path,
                          .crew = {options->jobs ? (unsigned)options->jobs : g_get_num_processors(), cancellable},
                          .started = started};
-    bool is_ready = project_settle(&project, options, store_database(store), scratch, error) &&
-                    store_begin(store, (const char *const *)project.excludes, error);
-    if (is_ready)
-        summary_print_opening(&project, options->only_built);
-    bool is_published = is_ready && index_tree(&indexing, outcome, error);
-    remove_tree(scratch);
-    return is_published;
+    return index_tree(&indexing, outcome, error);
 }
 
 void index_outcome_release(IndexOutcome *outcome)

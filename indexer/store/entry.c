@@ -18,7 +18,7 @@ struct EntryBuilder {
     GArray *shapes;
     GArray *earlier_shapes; /* for each shape, the one before it with the same symbol */
     GArray *hits;
-    GByteArray *entry;
+    GByteArray *entry, *workspace[2];
 };
 
 #define ARRAY_OF(type) g_array_new(false, false, sizeof(type))
@@ -36,7 +36,8 @@ EntryBuilder *entry_builder_new(void)
                               .shapes = ARRAY_OF(Shape),
                               .earlier_shapes = ARRAY_OF(uint32_t),
                               .hits = ARRAY_OF(PostedHit),
-                              .entry = g_byte_array_new()};
+                              .entry = g_byte_array_new(),
+                              .workspace = {g_byte_array_new(), g_byte_array_new()}};
     return builder;
 }
 
@@ -60,6 +61,8 @@ void entry_builder_free(EntryBuilder *builder)
     for_each_array(builder, g_array_unref);
     g_ptr_array_unref(builder->by_id);
     g_byte_array_unref(builder->entry);
+    g_byte_array_unref(builder->workspace[0]);
+    g_byte_array_unref(builder->workspace[1]);
     g_free(builder);
 }
 
@@ -175,6 +178,7 @@ const GByteArray *entry_build(EntryBuilder *builder, const RunEntry *parts, size
                        .shapes = (Shape *)builder->shapes->data,
                        .relations = (PostedRelation *)builder->relations->data};
     g_byte_array_set_size(builder->entry, 0);
-    postings_encode(&tables, parts->name, (PostedHit *)builder->hits->data, builder->hits->len, builder->entry);
+    postings_encode(&tables, parts->name, (PostedHit *)builder->hits->data, builder->hits->len, builder->entry,
+                    builder->workspace);
     return builder->entry;
 }

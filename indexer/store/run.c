@@ -28,16 +28,24 @@ typedef struct {
 
 typedef struct {
     Name name;
-    GByteArray *events;
+    uint32_t size, offset;            /* of its events, once they are gathered */
     uint32_t document, line, symbols; /* of the latest events */
     char storage[];
 } Term;
+
+/* A stretch of the log that belongs to one term. It ends where the next starts. */
+typedef struct {
+    Term *term;
+    uint32_t start;
+} Piece;
 
 struct Run {
     Spill *spill;
     uint32_t documents;
     GHashTable *by_name; /* a set of Term; NULL once finished */
     GPtrArray *terms;
+    GByteArray *log; /* all events as they came: most names are too rare to be worth a buffer each */
+    GArray *pieces;
     GArray *marks;
     GStringChunk *mark_names;
     uint64_t offset; /* in the spill */
@@ -55,18 +63,14 @@ static gboolean name_equal(const void *first, const void *second)
     return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
 }
 
-static void term_free(void *term)
-{
-    g_byte_array_unref(((Term *)term)->events);
-    g_free(term);
-}
-
 Run *run_new(Spill *spill)
 {
     Run *run = g_new0(Run, 1);
     run->spill = spill;
     run->by_name = g_hash_table_new(name_hash, name_equal);
-    run->terms = g_ptr_array_new_with_free_func(term_free);
+    run->terms = g_ptr_array_new_with_free_func(g_free);
+    run->log = g_byte_array_new();
+    run->pieces = g_array_new(false, false, sizeof(Piece));
     run->marks = g_array_new(false, false, sizeof(RunMark));
     run->mark_names = g_string_chunk_new(1024);
     return run;
@@ -76,6 +80,8 @@ static void release_terms(Run *run)
 {
     g_clear_pointer(&run->by_name, g_hash_table_unref);
     g_clear_pointer(&run->terms, g_ptr_array_unref);
+    g_clear_pointer(&run->log, g_byte_array_unref);
+    g_clear_pointer(&run->pieces, g_array_unref);
 }
 
 void run_free(Run *run)
@@ -86,13 +92,23 @@ void run_free(Run *run)
     g_free(run);
 }
 
+/* Where to append the term's next event. */
+static GByteArray *events_of(Run *run, Term *term)
+{
+    if (run->pieces->len == 0 || g_array_index(run->pieces, Piece, run->pieces->len - 1).term != term) {
+        Piece piece = {term, run->log->len};
+        g_array_append_val(run->pieces, piece);
+    }
+    return run->log;
+}
+
 /* Ready for events of the document at hand. */
 static Term *open_term(Run *run, Name name)
 {
     Term *term = g_hash_table_lookup(run->by_name, &name);
     if (!term) {
         term = g_malloc(sizeof(Term) + name.length + 1);
-        *term = (Term){.name = {term->storage, name.length}, .events = g_byte_array_new(), .document = NO_DOCUMENT};
+        *term = (Term){.name = {term->storage, name.length}, .document = NO_DOCUMENT};
         memcpy(term->storage, name.text, name.length);
         term->storage[name.length] = '\0';
         g_hash_table_add(run->by_name, term);
@@ -101,7 +117,7 @@ static Term *open_term(Run *run, Name name)
     if (term->document != run->documents) {
         term->document = run->documents;
         term->line = term->symbols = 0;
-        APPEND_VARINTS(term->events, EVENT_DOCUMENT, term->document);
+        APPEND_VARINTS(events_of(run, term), EVENT_DOCUMENT, term->document);
     }
     return term;
 }
@@ -126,68 +142,71 @@ static Slot *add_symbols(Run *run, const Facts *facts, Parsed parsed)
         slots[i].number = symbol->id ? term->symbols++ : NO_SYMBOL;
         if (!symbol->id)
             continue;
-        APPEND_VARINTS(term->events, EVENT_SYMBOL, symbol->kind, symbol->flags, slots[i].roles, parsed);
-        append_bytes(term->events, (uint64_t[]){symbol->id, symbol->parent}, 2 * sizeof(uint64_t));
-        append_string(term->events, facts_string(facts, symbol->qualified_name));
-        append_string(term->events, facts_string(facts, symbol->signature));
+        GByteArray *events = events_of(run, term);
+        APPEND_VARINTS(events, EVENT_SYMBOL, symbol->kind, symbol->flags, slots[i].roles, parsed);
+        append_bytes(events, (uint64_t[]){symbol->id, symbol->parent}, 2 * sizeof(uint64_t));
+        append_string(events, facts_string(facts, symbol->qualified_name));
+        append_string(events, facts_string(facts, symbol->signature));
     }
     return slots;
 }
 
-static void add_relation(const Facts *facts, const Slot *slots, Relation relation, bool is_incoming)
+static void add_relation(Run *run, const Facts *facts, const Slot *slots, Relation relation, bool is_incoming)
 {
     const Slot *slot = &slots[is_incoming ? relation.to : relation.from];
     const SymbolRecord *other = &facts->symbols[is_incoming ? relation.from : relation.to];
     if (slot->number == NO_SYMBOL)
         return;
-    APPEND_VARINTS(slot->term->events, EVENT_RELATION, relation.kind, is_incoming, slot->number);
-    append_bytes(slot->term->events, &other->id, sizeof other->id);
-    append_string(slot->term->events, facts_string(facts, other->name));
+    GByteArray *events = events_of(run, slot->term);
+    APPEND_VARINTS(events, EVENT_RELATION, relation.kind, is_incoming, slot->number);
+    append_bytes(events, &other->id, sizeof other->id);
+    append_string(events, facts_string(facts, other->name));
 }
 
-static void add_hit(Term *term, RunHit hit)
+static void add_hit(Run *run, Term *term, RunHit hit)
 {
     uint32_t lines = hit.at.line - term->line;
     term->line = hit.at.line;
     if ((hit.roles == SPELLED_USE || hit.roles == SPELLED_CALL) && !hit.kind && hit.length == term->name.length)
-        APPEND_VARINTS(term->events, hit.roles == SPELLED_USE ? EVENT_SPELLED_USE : EVENT_SPELLED_CALL, lines,
+        APPEND_VARINTS(events_of(run, term), hit.roles == SPELLED_USE ? EVENT_SPELLED_USE : EVENT_SPELLED_CALL, lines,
                        hit.at.column);
     else
-        APPEND_VARINTS(term->events, EVENT_HIT, lines, hit.at.column, hit.mention + 1, hit.roles, hit.length, hit.kind,
-                       hit.function);
+        APPEND_VARINTS(events_of(run, term), EVENT_HIT, lines, hit.at.column, hit.mention + 1, hit.roles, hit.length,
+                       hit.kind, hit.function);
 }
 
-static void add_occurrence(const Facts *facts, const Slot *slots, const Occurrence *occurrence)
+static void add_occurrence(Run *run, const Facts *facts, const Slot *slots, const Occurrence *occurrence)
 {
     const Slot *slot = &slots[occurrence->symbol];
-    add_hit(slot->term, (RunHit){.at = occurrence->at,
-                                 .function = occurrence->function,
-                                 .mention = slot->number,
-                                 .roles = occurrence->roles,
-                                 .length = occurrence->length,
-                                 .kind = facts->symbols[occurrence->symbol].kind});
+    add_hit(run, slot->term,
+            (RunHit){.at = occurrence->at,
+                     .function = occurrence->function,
+                     .mention = slot->number,
+                     .roles = occurrence->roles,
+                     .length = occurrence->length,
+                     .kind = facts->symbols[occurrence->symbol].kind});
 }
 
 void run_add_document(Run *run, const Facts *facts, Parsed parsed, const char *text, const GArray *spelled)
 {
     g_autofree Slot *slots = add_symbols(run, facts, parsed);
     for (uint32_t i = 0; i < facts->count.relations; i++) {
-        add_relation(facts, slots, facts->relations[i], false);
-        add_relation(facts, slots, facts->relations[i], true);
+        add_relation(run, facts, slots, facts->relations[i], false);
+        add_relation(run, facts, slots, facts->relations[i], true);
     }
 
     uint32_t next = 0, count = facts->count.occurrences;
     for (guint i = 0; i < spelled->len; i++) {
         const SpelledHit *hit = &g_array_index(spelled, SpelledHit, i);
         while (next < count && position_compare(facts->occurrences[next].at, hit->at) <= 0)
-            add_occurrence(facts, slots, &facts->occurrences[next++]);
+            add_occurrence(run, facts, slots, &facts->occurrences[next++]);
         add_hit(
-            open_term(run, (Name){text + hit->offset, hit->length}),
+            run, open_term(run, (Name){text + hit->offset, hit->length}),
             (RunHit){
                 .at = hit->at, .mention = NO_SYMBOL, .roles = hit->roles, .length = hit->length, .kind = hit->kind});
     }
     while (next < count)
-        add_occurrence(facts, slots, &facts->occurrences[next++]);
+        add_occurrence(run, facts, slots, &facts->occurrences[next++]);
     run->documents++;
 }
 
@@ -196,22 +215,38 @@ static int compare_terms(const void *a, const void *b)
     return strcmp((*(Term *const *)a)->storage, (*(Term *const *)b)->storage);
 }
 
-bool run_finish(Run *run, GError **error)
+/* Writes the names in order and marks them, leaving room for each one's events at its offset. */
+static void lay_out_terms(Run *run, GByteArray *bytes)
 {
     g_ptr_array_sort(run->terms, compare_terms);
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
     RunMark *mark = NULL;
     for (guint i = 0; i < run->terms->len; i++) {
-        const Term *term = run->terms->pdata[i];
+        Term *term = run->terms->pdata[i];
         if (!mark || mark->size >= MARK_BYTES) {
             RunMark next = {g_string_chunk_insert(run->mark_names, term->storage), bytes->len, 0};
             g_array_append_val(run->marks, next);
             mark = &g_array_index(run->marks, RunMark, run->marks->len - 1);
         }
         append_bytes(bytes, term->storage, term->name.length + 1);
-        APPEND_VARINTS(bytes, term->events->len);
-        append_bytes(bytes, term->events->data, term->events->len);
+        APPEND_VARINTS(bytes, term->size);
+        term->offset = bytes->len;
+        g_byte_array_set_size(bytes, bytes->len + term->size);
         mark->size = bytes->len - mark->offset;
+    }
+}
+
+bool run_finish(Run *run, GError **error)
+{
+    events_of(run, NULL); /* ends the last piece */
+    const Piece *first = (Piece *)run->pieces->data, *end = first + run->pieces->len - 1;
+    for (const Piece *piece = first; piece < end; piece++)
+        piece->term->size += piece[1].start - piece->start;
+    g_autoptr(GByteArray) bytes = g_byte_array_sized_new(run->log->len);
+    lay_out_terms(run, bytes);
+    for (const Piece *piece = first; piece < end; piece++) {
+        uint32_t size = piece[1].start - piece->start;
+        memcpy(bytes->data + piece->term->offset, run->log->data + piece->start, size);
+        piece->term->offset += size;
     }
     release_terms(run);
     return spill_write(run->spill, bytes->data, bytes->len, &run->offset, error);

@@ -25,7 +25,9 @@ static GBytes *encode(void)
                        .shapes = shapes,
                        .relations = relations};
     GByteArray *entry = g_byte_array_new();
-    postings_encode(&tables, "name", hits, G_N_ELEMENTS(hits), entry);
+    g_autoptr(GByteArray) first = g_byte_array_new();
+    g_autoptr(GByteArray) second = g_byte_array_new();
+    postings_encode(&tables, "name", hits, G_N_ELEMENTS(hits), entry, (GByteArray *[]){first, second});
     return g_byte_array_free_to_bytes(entry);
 }
 
