@@ -38,6 +38,7 @@ bool parallel_for(const Crew *crew, const char *label, size_t count, Task task, 
     g_autoptr(Progress) progress = progress_new(stdout, label);
     Work work = {
         .task = task, .context = context, .count = count, .cancellable = crew->cancellable, .progress = progress};
+    g_autoptr(GTimer) timer = g_timer_new();
     g_mutex_init(&work.lock);
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (size_t i = 1; i < MIN(crew->jobs, count); i++)
@@ -46,6 +47,7 @@ bool parallel_for(const Crew *crew, const char *label, size_t count, Task task, 
     for (guint i = 0; i < threads->len; i++)
         g_thread_join(threads->pdata[i]);
     g_mutex_clear(&work.lock);
+    g_debug("%s: %zu tasks in %.2f s", label, count, g_timer_elapsed(timer, NULL));
     if (work.error)
         g_propagate_error(error, work.error);
     return !work.error;

@@ -119,8 +119,7 @@ static bool write_document(const Writer *writer, Candidate *candidate, GArray *c
 {
     const char *path = candidate->path;
     g_auto(ProjectFile) file;
-    project_file_read(&file, writer->scope, path,
-                      source_type_of(path) != SOURCE_OTHER || ledger_weight(writer->ledger, path) > 0);
+    project_file_read(&file, writer->scope, path, ledger_weight(writer->ledger, path) > 0);
     candidate->status = file.status;
     if (file.status != FILE_LISTED)
         return true;

@@ -37,7 +37,7 @@ static void *load_texts(void *data)
     for (guint i = 0; i < loader->files->len && !loader->is_stopped; i++) {
         const TreeFile *listed = loader->files->pdata[i];
         g_auto(ProjectFile) file;
-        project_file_read(&file, loader->scope, listed->path, listed->type != SOURCE_OTHER);
+        project_file_read(&file, loader->scope, listed->path, false);
         g_autoptr(GArray) chunks = g_array_new(false, false, sizeof(Chunk));
         if (file.text && !text_store(loader->store, &file, chunks, NULL))
             break;

@@ -14,6 +14,7 @@
 /* A heading and then the key itself: in a certificate bundle, or quoted in JSON or YAML. */
 #define KEY_INSIDE KEY_HEADING "(\\s|\\\\[rn]){1,200}+([A-Za-z0-9+/]{16}|Proc-Type:|Version:|Comment:)"
 
+/* In C and C++ a key in a string is taken for test data, which is no reason to lose the code around it. */
 static bool holds_private_key(const char *text, size_t size, bool is_source)
 {
     size_t start = byte_order_mark_size(text, size);
@@ -46,14 +47,14 @@ static bool read_until(int descriptor, char *text, size_t *size, size_t wanted)
     return true;
 }
 
-static Content read_content(ProjectFile *file, int descriptor, bool is_source)
+static Content read_content(ProjectFile *file, int descriptor, bool is_source, bool is_parsed)
 {
     bool is_too_large = file->size > TEXT_MAX_BYTES;
     g_autofree char *text = g_malloc(is_too_large ? PROBE_BYTES : file->size + 1);
     size_t size = 0;
     if (!read_until(descriptor, text, &size, MIN(file->size, PROBE_BYTES)))
         return CONTENT_UNREADABLE;
-    if (is_binary(text, size, is_source))
+    if (is_binary(text, size, is_source || is_parsed))
         return CONTENT_BINARY;
     if (is_too_large)
         return CONTENT_TOO_LARGE;
@@ -71,7 +72,7 @@ static Content read_content(ProjectFile *file, int descriptor, bool is_source)
     return CONTENT_TEXT;
 }
 
-void project_file_read(ProjectFile *file, const Scope *scope, const char *path, bool is_source)
+void project_file_read(ProjectFile *file, const Scope *scope, const char *path, bool is_parsed)
 {
     *file = (ProjectFile){.status = FILE_LISTED, .content = CONTENT_UNREADABLE};
     g_autofree char *real_path = scope_real_path(scope, path);
@@ -85,7 +86,7 @@ void project_file_read(ProjectFile *file, const Scope *scope, const char *path, 
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
         file->size = status.st_size;
         file->modified = modified_time(&status);
-        file->content = read_content(file, descriptor, is_source);
+        file->content = read_content(file, descriptor, source_type_of(path) != SOURCE_OTHER, is_parsed);
     } else {
         file->status = FILE_VANISHED;
     }

@@ -21,7 +21,7 @@ typedef struct {
     Lines lines;
 } ProjectFile;
 
-/* `is_source` is for C and C++, where a stray NUL or a key in a string does not condemn the file. */
-void project_file_read(ProjectFile *file, const Scope *scope, const char *path, bool is_source);
+/* A stray NUL does not make binary a file that a unit parsed, or that has the name of C or C++. */
+void project_file_read(ProjectFile *file, const Scope *scope, const char *path, bool is_parsed);
 void project_file_release(ProjectFile *file);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProjectFile, project_file_release)

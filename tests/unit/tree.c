@@ -165,10 +165,11 @@ static const struct {
 
 TEST_EACH(a_file_is_judged_by_its_content, contents)
 {
-    write_bytes("tree/file", contents[_i].bytes, contents[_i].size);
+    const char *path = contents[_i].is_source ? "file.c" : "file";
+    write_bytes(text_of("tree/%s", path), contents[_i].bytes, contents[_i].size);
     Scope scope = scope_of("tree", ARGUMENTS(NULL));
     g_auto(ProjectFile) file;
-    project_file_read(&file, &scope, "file", contents[_i].is_source);
+    project_file_read(&file, &scope, path, false);
     ck_assert_int_eq(file.status, contents[_i].status);
     ck_assert_int_eq(file.content, contents[_i].content);
     ck_assert_int_eq(file.text != NULL, file.status == FILE_LISTED && file.content == CONTENT_TEXT);
