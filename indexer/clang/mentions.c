@@ -6,7 +6,7 @@ typedef struct {
     Trace *trace;
     File *file;
     GHashTable *defined; /* the names of the macros that the file defines */
-    GHashTable *used;    /* since its last include */
+    
 } Collector;
 
 static void add_mention(const Collector *collector, const Word *word, uint64_t macro, MentionType type)
@@ -14,12 +14,6 @@ static void add_mention(const Collector *collector, const Word *word, uint64_t m
     Mention mention = {*word, macro, collector->file->number, type,
                        g_hash_table_contains(collector->defined, GSIZE_TO_POINTER(word->name))};
     g_array_append_val(collector->trace->mentions, mention);
-}
-
-static void add_use(const Collector *collector, uint64_t name, uint32_t offset)
-{
-    Use use = {name, 0, spot_of(collector->file, offset)};
-    g_array_append_val(collector->trace->uses, use);
 }
 
 static void collect_bodies(const Collector *collector, const Directives *directives)
@@ -45,8 +39,9 @@ static void collect_tests(const Collector *collector, const Directives *directiv
         const Word *word = &g_array_index(directives->tests, Word, i);
         if (file_is_inactive(collector->file, word->offset))
             continue;
+        Use use = {word->name, 0, spot_of(collector->file, word->offset), USE_TESTED};
         if (adds_uses)
-            add_use(collector, word->name, word->offset);
+            g_array_append_val(collector->trace->uses, use);
         if (word->flags & WORD_UNDEF) {
             Definition definition = {
                 .name = word->name, .at = spot_of(collector->file, word->offset), .type = DEFINES_NOTHING};
@@ -57,31 +52,6 @@ static void collect_tests(const Collector *collector, const Directives *directiv
     }
 }
 
-/* Every active identifier but those in macro bodies, which count where the macro is used. */
-static void collect_uses(const Collector *collector)
-{
-    Lexer lexer = source_lexer(collector->file->source, 0);
-    for (Token token; (token = lexer_next_code(&lexer)).type != TOKEN_END;) {
-        bool is_define = false;
-        if (token.type == TOKEN_DIRECTIVE) {
-            Token directive = lexer_next_code(&lexer);
-            is_define = token_is(&lexer, directive, "define");
-            if (token_is(&lexer, directive, "include") || token_is(&lexer, directive, "include_next"))
-                g_hash_table_remove_all(collector->used);
-            if (!is_define)
-                continue;
-            token = lexer_next_code(&lexer);
-        }
-        if (token.type == TOKEN_IDENTIFIER && !file_is_inactive(collector->file, token.offset)) {
-            uint64_t name = macro_name(lexer.text + token.offset, token.length);
-            if (g_hash_table_add(collector->used, GSIZE_TO_POINTER(name)))
-                add_use(collector, name, token.offset);
-        }
-        if (is_define)
-            directive_skip(&lexer, token);
-    }
-}
-
 void collect_mentions(Translation *translation, bool for_sharing)
 {
     for (guint number = 1; number < translation->files->len; number++) {
@@ -89,14 +59,11 @@ void collect_mentions(Translation *translation, bool for_sharing)
         if (file->entries == 0 || trace_is_prelude(translation->trace, number))
             continue;
         g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
-        g_autoptr(GHashTable) used = for_sharing ? g_hash_table_new(NULL, NULL) : NULL;
-        Collector collector = {translation->trace, file, defined, used};
+        Collector collector = {translation->trace, file, defined};
         const Directives *directives = source_directives(file->source);
         if (for_sharing || in_project(file))
             collect_bodies(&collector, directives);
         collect_tests(&collector, directives, !for_sharing && in_project(file));
-        if (for_sharing)
-            collect_uses(&collector);
     }
 }
 

@@ -10,8 +10,8 @@
 
 #include "indexer/clang/translation.h"
 
-/* Adds the mentions, the #undefs and the uses in conditions to the trace. `for_sharing` adds all that other units are
- * checked against: the uses in code, and files outside the project. */
+/* Adds the mentions and the #undefs to the trace. `for_sharing` adds those outside the project; without it, the uses in
+ * the project's conditions are added, which is all of a unit's own uses that its check needs. */
 void collect_mentions(Translation *translation, bool for_sharing);
 
 /* Records the references. Needs a sorted trace, and comes after the syntax tree's facts. */

@@ -43,7 +43,7 @@ static void note_overload(Translation *translation, CXSourceLocation location, C
         return;
     translation_rely(translation, spot_of(file, offset), spot_of(declared, declared_offset));
     if (!g_str_has_prefix(name, "operator")) {
-        Use use = {declaration_name(name, strlen(name)), symbol->description.parent, spot_of(file, offset)};
+        Use use = {declaration_name(name, strlen(name)), symbol->description.parent, spot_of(file, offset), USE_CALLED};
         g_array_append_val(translation->trace->uses, use);
     }
 }

@@ -6,6 +6,7 @@
 #include "indexer/clang/mentions.h"
 #include "indexer/clang/names.h"
 #include "indexer/clang/preprocessor.h"
+#include "indexer/clang/uses.h"
 
 #define MAX_KEPT_TRACES 48
 
@@ -68,6 +69,8 @@ static void collect_facts(Translation *translation, bool for_sharing)
     g_auto(Walk) walk;
     walk_init(&walk, translation);
     walk_translation(&walk);
+    if (for_sharing)
+        collect_uses(translation);
     trace_sort(translation->trace);
     record_pending_names(&walk);
     record_used_typedefs(translation);
@@ -87,6 +90,7 @@ static void run_survey(Translation *translation, const Job *job, Unit *unit)
 {
     read_preprocessor(translation, false);
     collect_mentions(translation, true);
+    collect_uses(translation);
     trace_sort(translation->trace);
     save_trace(translation, job, unit);
 }
@@ -135,10 +139,16 @@ static void run_layer(Worker *worker, Translation **layer, const Job *job, Unit 
 static void run_unit(Translation *translation, Outcome *outcome)
 {
     collect_facts(translation, false);
+    g_autoptr(GArray) amendments = g_array_new(false, false, sizeof(Amendment));
     if (translation->trace->base)
-        outcome->sound_layers = check_unit(translation->trace, translation->reliances, &outcome->unit->failure);
+        outcome->sound_layers = check_unit(translation->trace, translation->reliances, amendments, &outcome->unit->failure);
     if (outcome->unit->failure)
         return;
+    for (guint i = 0; i < amendments->len; i++) {
+        const Amendment *amendment = &g_array_index(amendments, Amendment, i);
+        record_occurrence(translation, place_written(translation->files->pdata[amendment->at.file], amendment->at.offset),
+                          symbol_of_definition(translation, amendment->trace, amendment->definition), ROLE_REFERENCE, (Enclosing){0});
+    }
     collect_errors(translation, NULL, outcome->unit);
     record_finish(translation, NULL, outcome->unit->contributions);
 }

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t lead_end;     /* the offset of the unit's first include */
     uint32_t sound_links;
     char *reason;
+    GArray *amendments;
 } Check;
 
 static bool is_in_project(const Trace *trace, uint32_t file)
@@ -25,7 +26,8 @@ static bool bears_on(const Definition *definition, const Use *use)
 {
     if (definition->type == DEFINES_DECLARATION)
         return definition->kind == KIND_FUNCTION && definition->parent == use->scope;
-    return definition->type != DEFINES_USING;
+    return definition->type != DEFINES_USING &&
+           (definition->type != DEFINES_FUNCTION_MACRO || (use->flags & (USE_CALLED | USE_TESTED)));
 }
 
 static void add_crossing(Trace *trace, const Use *use, const Definition *definition)
@@ -102,11 +104,17 @@ static uint64_t time_of(const Check *check, const Order *order, const Trace *lin
     return is_late ? check->shared_start : order_time(order, definition->at);
 }
 
-static uint64_t meaning(const Check *check, const Order *order, const Use *use)
+typedef struct {
+    uint64_t key; /* 0 for nothing */
+    Amendment macro;
+} Meaning;
+
+static Meaning meaning(const Check *check, const Order *order, const Use *use)
 {
     g_autoptr(GHashTable) overloads = NULL;
     uint64_t now = order_time(order, use->at), latest_time = 0, sum = 0;
-    const Definition *latest = NULL, *definition;
+    Amendment latest = {.at = use->at};
+    const Definition *definition;
     for (Matches m = trace_find(check->unit, definitions, use->name); (definition = matches_next(&m));) {
         uint64_t time = time_of(check, order, m.trace, definition);
         if (time >= now || !bears_on(definition, use))
@@ -115,16 +123,33 @@ static uint64_t meaning(const Check *check, const Order *order, const Use *use)
             overloads = overloads ? overloads : g_hash_table_new(NULL, NULL);
             sum += g_hash_table_add(overloads, GSIZE_TO_POINTER(definition->id)) ? definition->id : 0;
         } else if (time > latest_time) {
-            latest = definition;
+            latest = (Amendment){use->at, m.trace, definition};
             latest_time = time;
         }
     }
-    return overloads ? sum : macro_meaning(check, latest);
+    return (Meaning){overloads ? sum : macro_meaning(check, latest.definition), latest};
+}
+
+static bool is_also_declared(const Check *check, Amendment macro)
+{
+    const char *name = trace_string(macro.trace, macro.definition->qualified_name);
+    Matches matches = trace_find(check->unit, definitions, declaration_name(name, strlen(name)));
+    return matches_next(&matches) != NULL;
 }
 
 static void check_use(Check *check, const Use *use, Spot definition)
 {
-    if (check->plain.entered[use->at.file] && meaning(check, &check->shared, use) != meaning(check, &check->plain, use))
+    if (!check->plain.entered[use->at.file])
+        return;
+    Meaning shared = meaning(check, &check->shared, use), plain = meaning(check, &check->plain, use);
+    if (shared.key == plain.key)
+        return;
+    /* Code that compiles whether or not a constant is defined does nothing with it, but name it. */
+    if ((use->flags & USE_CONSTANT) && plain.key == 0 && !is_also_declared(check, shared.macro))
+        return;
+    if ((use->flags & USE_INERT) && shared.key == 0 && plain.macro.definition->type == DEFINES_MACRO)
+        g_array_append_val(check->amendments, plain.macro);
+    else
         conflict(check, use->at, definition, "a name changes its meaning");
 }
 
@@ -165,7 +190,10 @@ static bool check_later_uses(uint64_t name, void *context)
         is_in_project(check->unit, early->definition->at.file) || early->definition->at.file == COMMAND_LINE;
     const Use *use;
     for (Matches m = trace_find(check->unit->base, uses, name); (use = matches_next(&m));) {
-        Use reached = {early->definition->name, use->scope, use->at};
+        bool is_direct = name == early->definition->name;
+        Use reached = {early->definition->name, use->scope, use->at, is_direct ? use->flags : USE_CALLED};
+        if (!is_direct && (use->flags & USE_TESTED))
+            continue;
         if (order_time(&check->plain, use->at) > early->time && bears_on(early->definition, &reached) &&
             (is_project_macro || is_in_project(check->unit, use->at.file)))
             check_use(check, &reached, early->definition->at);
@@ -225,11 +253,11 @@ static void enter_links(Order *order, const Trace *link)
     order_enter(order, link->main_file);
 }
 
-uint32_t check_unit(const Trace *unit, const GArray *reliances, char **reason)
+uint32_t check_unit(const Trace *unit, const GArray *reliances, GArray *amendments, char **reason)
 {
     g_auto(IncludeGraph) graph;
     include_graph_init(&graph, unit);
-    Check check = {.unit = unit, .root = trace_owner(unit, COMMAND_LINE), .sound_links = unit->depth};
+    Check check = {.unit = unit, .root = trace_owner(unit, COMMAND_LINE), .sound_links = unit->depth, .amendments = amendments};
     bool includes_any = graph.first[unit->main_file] < graph.first[unit->main_file + 1];
     check.lead_end = includes_any ? graph.includes[graph.first[unit->main_file]].at.offset : UINT32_MAX;
 

@@ -14,12 +14,19 @@ typedef struct {
     Spot user, provider;
 } Reliance;
 
+/* A word in a shared header that meant nothing there, and that names a macro in the unit's own order. */
+typedef struct {
+    Spot at;
+    const Trace *trace;
+    const Definition *definition;
+} Amendment;
+
 /* Finds the crossings of a sorted trace that is about to be saved. */
 void check_prepare(Trace *trace);
 
 /* How many links of the unit's base, from the root, show no conflict: unit->depth if all is well. The unit's uses need
  * only be its conditions. `reason` gets a line about the conflict. */
-uint32_t check_unit(const Trace *unit, const GArray *reliances, char **reason);
+uint32_t check_unit(const Trace *unit, const GArray *reliances, GArray *amendments, char **reason);
 
 /* Whether a header that was parsed in a batch relied on a file that it does not include: for each file. */
 bool *check_batch(const Trace *batch, const GArray *reliances);

@@ -262,6 +262,8 @@ void plan_group(Group *group, const Trace *survey, GHashTable *offsets)
     for (guint i = 0; i < kins->len; i++) {
         Kin *kin = kins->pdata[i];
         planner.prelude = &kin->prelude;
+        g_autofree char *key = g_strdelimit(g_strdup(kin->prelude.key), "\n", ' ');
+        g_debug("%u units need %s", kin->sharers->len, key);
         plan_layers(&planner, kin->sharers, NULL, &nothing);
     }
     include_graph_release(&planner.graph);

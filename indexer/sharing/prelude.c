@@ -40,6 +40,7 @@ void readers_free(Readers *readers)
 
 typedef struct {
     const Trace *survey;
+    uint64_t name;
     FileSet *files;
 } Search;
 
@@ -48,13 +49,14 @@ static bool add_users(uint64_t name, void *context)
     const Search *search = context;
     const Use *use;
     for (Matches m = trace_find(search->survey, uses, name); (use = matches_next(&m));)
-        file_set_add(search->files, use->at.file);
+        if (name == search->name || !(use->flags & USE_TESTED))
+            file_set_add(search->files, use->at.file);
     return false;
 }
 
 static const FileSet *readers_of(Readers *readers, uint64_t name)
 {
-    Search search = {readers->survey, g_hash_table_lookup(readers->by_name, GSIZE_TO_POINTER(name))};
+    Search search = {readers->survey, name, g_hash_table_lookup(readers->by_name, GSIZE_TO_POINTER(name))};
     if (!search.files) {
         search.files = g_new(FileSet, 1);
         *search.files = file_set_new(trace_file_count(readers->survey));

@@ -77,11 +77,20 @@ typedef struct {
     bool is_settled; /* its own file defines the name */
 } Mention;
 
+typedef enum {
+    USE_CALLED = 1 << 0, /* a function-like macro of that name would be expanded */
+    USE_TESTED = 1 << 1, /* only defined, undefined or asked after: any macro of that name counts, but not its body */
+    /* An upper-case word in the project's code, which only a macro or a declaration in the trace could give a meaning. */
+    USE_CONSTANT = 1 << 2,
+    USE_INERT = 1 << 3, /* a constant that meant nothing, like one that ends up in a string; each of these is listed */
+} UseFlag;
+
 /* An identifier in active code or a directive, once between two includes; or a call of an overloadable function. */
 typedef struct {
     uint64_t name;
     uint64_t scope; /* the function's parent */
     Spot at;
+    uint32_t flags;
 } Use;
 
 /* A use and a definition of one name in two files, which some unit might meet in the other order. */
