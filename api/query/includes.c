@@ -78,10 +78,7 @@ bool select_includes(const Query *query, Selection *selection, GError **error)
 
 static void add_includers(FileWalk *walk, const Term *term)
 {
-    Want *wants = arena_array(walk->query->arena, Want, term->entry_count + 1);
-    for (uint32_t i = 0; i < term->entry_count; i++)
-        wants[i].roles = ROLES_PRIMARY;
-    selection_add_hits(walk->selection, walk->snapshot, term, wants);
+    selection_add_term(walk->selection, walk->snapshot, term, (Want){.roles = ROLES_PRIMARY});
     for (uint32_t i = 0; i < term->part_count; i++)
         for (PostingsCursor cursor = postings_cursor(term->parts[i].postings); postings_next_document(&cursor);)
             queue_document(walk, cursor.document);

@@ -3,11 +3,27 @@
 #include "api/query/queries.h"
 #include "api/read/summary.h"
 
-static const Choice *select_roles(const Query *query, Selection *selection, uint32_t roles, GError **error)
+/* A plain name is all of its term. That spares listing its symbols, of which a name like `i` has very many. */
+static bool select_whole_term(const Query *query, Selection *selection, const char *name, uint32_t roles,
+                              GError **error)
 {
+    const Term *const *row = terms_lookup(terms_new(query, query->arena), name, error);
+    selection_default_to_spelling(selection);
+    for (uint32_t i = 0; row && row[i]; i++)
+        selection_add_term(selection, &query->snapshots[i], row[i], (Want){.roles = roles});
+    return row != NULL;
+}
+
+static bool select_roles(const Query *query, Selection *selection, uint32_t roles, GError **error)
+{
+    if (query->request->name) {
+        Name name = name_parse(query->arena, query->request->name);
+        if (!name_is_qualified(&name) && name.wants == WANTS_ANY && !g_str_has_prefix(name.plain, INCLUDE_PREFIX))
+            return select_whole_term(query, selection, name.plain, roles, error);
+    }
     const Choice *choice = choice_of_request(query, error);
     if (!choice)
-        return NULL;
+        return false;
     if (choice->is_unqualified)
         selection_default_to_spelling(selection);
     Hits *hits = hits_new(query, choice->terms);
@@ -15,21 +31,23 @@ static const Choice *select_roles(const Query *query, Selection *selection, uint
         hits_want(hits, choice->symbols->list->pdata[i], roles, NULL);
     hits_want_spellings(hits, roles);
     hits_want_name(hits, choice, roles);
-    return hits_select(hits, selection, error) ? choice : NULL;
+    return hits_select(hits, selection, error);
 }
 
 bool select_references(const Query *query, Selection *selection, GError **error)
 {
-    return select_roles(query, selection, ROLES_PRIMARY, error) != NULL;
+    return select_roles(query, selection, ROLES_PRIMARY, error);
 }
 
 bool select_definitions(const Query *query, Selection *selection, GError **error)
 {
-    const Choice *choice = select_roles(query, selection, ROLE_DEFINITION, error);
-    if (!choice)
+    if (!select_roles(query, selection, ROLE_DEFINITION, error))
         return false;
     if (selection->pieces->len || request_has(query->request, TAKES(PATH) | TAKES(IN) | TAKES(ROLE)))
         return true;
+    const Choice *choice = choice_of_request(query, error);
+    if (!choice)
+        return false;
     /* `printf` has no definition here, but it is not unknown; and another project may have its location. */
     for (guint i = 0; i < choice->symbols->list->len && selection->subjects->len < query->request->limit; i++) {
         Symbol *symbol = choice->symbols->list->pdata[i];

@@ -31,7 +31,7 @@ static uint8_t find_home(const Query *query, const Names *names, const Dictionar
 {
     uint32_t home = names_find_home(query, names, symbol);
     if (home != NO_DOCUMENT)
-        return names->snapshot->manifest->documents[home].parsed;
+        return names->parsed[home];
     return symbol->is_declared && (query->paths || query->excludes) ? HOME_FILTERED_OUT : HOME_NONE;
 }
 
@@ -196,7 +196,7 @@ static bool add_locations(const Query *query, Selection *selection, GError **err
             Summary summary = summary_of(query, terms, query->scratch, symbols->pdata[i]);
             if (summary.file.document == NO_DOCUMENT)
                 continue;
-            if (query_admits_path(query, file_path(summary.file)))
+            if (query_admits_file(query, summary.file))
                 selection_add_site(selection, summary.file.snapshot, summary.entry->location, symbols->pdata[i], NULL);
             else
                 g_ptr_array_add(hidden, symbols->pdata[i]);

@@ -2,14 +2,30 @@
 
 #include "api/read/shelf.h"
 
-/* Some of one file's marks: a single one, or the hits of one term. */
+/* What is wanted of one part of a term. */
+typedef struct {
+    const Term *term;
+    const TermPart *part;
+    const Want *wants;
+    bool is_uniform; /* there is one Want for all */
+    uint8_t ranks[]; /* of each shape */
+} Scan;
+
+typedef struct {
+    const Scan *scan; /* NULL for a single mark */
+    union {
+        HitCursor hits;
+        Mark mark;
+    };
+} Marks;
+
+/* Some of one file's marks. They lie apart from it, since most are never read again. */
 typedef struct {
     File file;
     uint32_t lines;   /* that are shown */
     uint32_t omitted; /* lines that only `precise` hides */
     uint32_t rank;
-    const Mark *marks; /* the single one; or a model for each shape, with no roles if it is not wanted */
-    HitCursor hits;    /* its postings are NULL for a single mark */
+    const Marks *marks;
 } Piece;
 
 /* The parts of a rank, most significant first. Between the last two lies how the file was parsed. */
@@ -18,6 +34,9 @@ typedef struct {
 #define RANK_DECLARATION (1 << 4)
 #define RANK_SPELLED (1 << 3)
 #define RANK_MACRO_BODY 1
+/* In place of a rank. */
+#define RANK_OMITTED 254
+#define RANK_UNWANTED 255
 
 static Selection *new_selection(const Query *query, bool is_narrowed, bool is_precise)
 {
@@ -26,7 +45,7 @@ static Selection *new_selection(const Query *query, bool is_narrowed, bool is_pr
         .query = query,
         .is_narrowed = is_narrowed,
         .is_precise = is_precise,
-        .pieces = arena_own(query->arena, g_array_new(false, false, sizeof(Piece)), (GDestroyNotify)g_array_unref),
+        .pieces = arena_new_array(query->arena, sizeof(Piece)),
         .edges = arena_new_array(query->arena, sizeof(Edge)),
         .subjects = arena_new_pointers(query->arena),
         .sequel = query->request,
@@ -57,32 +76,26 @@ bool selection_admits_kind(const Selection *selection, Kind kind)
     return !selection->is_narrowed || !kinds || kind_is(kind, kinds);
 }
 
-static bool admits_mark(const Selection *selection, const Mark *mark)
-{
-    uint32_t roles = selection->query->request->roles;
-    return selection_admits_kind(selection, mark->kind) && (!selection->is_narrowed || !roles || mark->roles & roles);
-}
-
-static bool admits_file(const Selection *selection, File file)
+static inline bool admits_file(const Selection *selection, File file)
 {
     const Query *query = selection->query;
     if (!selection->is_narrowed)
         return true;
     if (query->only.snapshot && !file_equal(&query->only, &file))
         return false;
-    return (!query->paths && !query->excludes) || query_admits_path(query, file_path(file));
+    return query_admits_file(query, file);
 }
 
-static bool is_omitted(const Selection *selection, const Mark *mark)
+static inline uint8_t rank_of(const Selection *selection, Kind kind, uint32_t roles)
 {
-    return selection->is_precise && mark->roles & ROLE_SPELLED;
-}
-
-static uint32_t rank_of(const Mark *mark)
-{
-    return (kind_is(mark->kind, KINDS_LOCAL) ? RANK_LOCAL : 0) | (mark->roles & ROLE_REFERENCE ? RANK_REFERENCE : 0) |
-           (mark->roles & ROLE_DECLARATION ? RANK_DECLARATION : 0) | (mark->roles & ROLE_SPELLED ? RANK_SPELLED : 0) |
-           (mark->roles & ROLE_MACRO_BODY ? RANK_MACRO_BODY : 0);
+    uint32_t wanted = selection->is_narrowed ? selection->query->request->roles : 0;
+    if (!selection_admits_kind(selection, kind) || (wanted && !(roles & wanted)))
+        return RANK_UNWANTED;
+    if (selection->is_precise && roles & ROLE_SPELLED)
+        return RANK_OMITTED;
+    return (kind_is(kind, KINDS_LOCAL) ? RANK_LOCAL : 0) | (roles & ROLE_REFERENCE ? RANK_REFERENCE : 0) |
+           (roles & ROLE_DECLARATION ? RANK_DECLARATION : 0) | (roles & ROLE_SPELLED ? RANK_SPELLED : 0) |
+           (roles & ROLE_MACRO_BODY ? RANK_MACRO_BODY : 0);
 }
 
 /* Counts marks that come in order of line. */
@@ -91,98 +104,119 @@ typedef struct {
     uint32_t last_shown, last;
 } Count;
 
-static inline void count_mark(const Selection *selection, Count *count, const Mark *mark, uint32_t line)
+static inline void count_mark(Count *count, uint8_t rank, uint32_t line)
 {
+    if (rank == RANK_UNWANTED)
+        return;
     count->all_lines += line != count->last;
     count->last = line;
-    if (is_omitted(selection, mark))
+    if (rank == RANK_OMITTED)
         return;
     count->lines += line != count->last_shown;
     count->last_shown = line;
-    count->rank = MIN(count->rank, rank_of(mark));
+    count->rank = MIN(count->rank, rank);
 }
 
-static bool has_form(const Mark *mark, NameWants form)
+static bool has_form(const Shape *shape, NameWants form)
 {
     if (form == WANTS_TYPE)
-        return mark->kind ? kind_is(mark->kind, KINDS_TYPE) : !(mark->roles & ROLE_CALL);
+        return shape->kind ? kind_is(shape->kind, KINDS_TYPE) : !(shape->roles & ROLE_CALL);
     if (form == WANTS_CALLABLE)
-        return mark->roles & ROLE_CALL || kind_is(mark->kind, KINDS_FUNCTION | KIND_BIT(KIND_MACRO));
+        return shape->roles & ROLE_CALL || kind_is(shape->kind, KINDS_FUNCTION | KIND_BIT(KIND_MACRO));
     return true;
 }
 
-/* NULL if no shape is wanted. */
-static const Mark *make_models(const Selection *selection, const Term *term, const TermPart *part, const Want *wants)
+static inline const Want *want_of(const Scan *scan, uint32_t entry)
 {
-    Mark *models = NULL;
-    for (uint32_t i = 0; i < part->postings->shape_count; i++) {
-        const Shape *shape = &part->postings->shapes[i];
-        uint32_t entry = part_entry(part, shape);
-        if (entry == NO_ENTRY && shape->symbol != NO_SYMBOL)
-            continue;
-        const Want *want = &wants[MIN(entry, term->entry_count)];
-        Mark model = {.length = shape->length, .kind = shape->kind, .roles = shape->roles, .ends = want->ends};
-        if (entry != NO_ENTRY) {
-            model.symbol = &term->entries[entry].symbol;
-            model.kind = model.symbol->kind;
-        }
-        if (!(shape->roles & want->roles) || !has_form(&model, want->form) || !admits_mark(selection, &model))
-            continue;
-        if (!models)
-            models = arena_array(selection->query->arena, Mark, part->postings->shape_count);
-        models[i] = model;
-    }
-    return models;
+    return &scan->wants[scan->is_uniform ? 0 : MIN(entry, scan->term->entry_count)];
 }
 
-static Count count_document(const Selection *selection, const PostingsCursor *cursor, const Mark *models)
+/* Segments may disagree about a symbol's kind, and then its entry decides. */
+static inline Kind kind_of(const Scan *scan, const Shape *shape, uint32_t entry)
 {
-    Count count = {.rank = UINT32_MAX};
+    return entry == NO_ENTRY || scan->term->part_count == 1 ? shape->kind : scan->term->entries[entry].symbol.kind;
+}
+
+/* False if no shape is wanted. */
+static bool rank_shapes(const Selection *selection, Scan *scan)
+{
+    bool is_any_wanted = false;
+    for (uint32_t i = 0; i < scan->part->postings->shape_count; i++) {
+        const Shape *shape = &scan->part->postings->shapes[i];
+        uint32_t entry = part_entry(scan->part, shape);
+        const Want *want = want_of(scan, entry);
+        bool is_wanted = shape->roles & want->roles && has_form(shape, want->form);
+        scan->ranks[i] = is_wanted ? rank_of(selection, kind_of(scan, shape, entry), shape->roles) : RANK_UNWANTED;
+        is_any_wanted |= scan->ranks[i] != RANK_UNWANTED;
+    }
+    return is_any_wanted;
+}
+
+static inline Count count_document(const PostingsCursor *cursor, const uint8_t *ranks)
+{
+    Count count = {.rank = RANK_OMITTED};
     if (cursor->shape == SHAPE_MIXED) {
         for (HitCursor hits = cursor->hits; hits_next(&hits);)
-            if (models[hits.hit.shape].roles)
-                count_mark(selection, &count, &models[hits.hit.shape], hits.hit.at.line);
-    } else if (models[cursor->shape].roles) {
-        count_mark(selection, &count, &models[cursor->shape], 1);
+            count_mark(&count, ranks[hits.hit.shape], hits.hit.at.line);
+    } else {
+        count_mark(&count, ranks[cursor->shape], 1);
         count.lines *= cursor->lines;
-        count.all_lines = cursor->lines;
+        count.all_lines *= cursor->lines;
     }
     return count;
 }
 
-void selection_add_hits(Selection *selection, const Snapshot *snapshot, const Term *term, const Want *wants)
+static void add_scans(Selection *selection, const Snapshot *snapshot, const Term *term, const Want *wants,
+                      bool is_uniform)
 {
+    Arena *arena = selection->query->arena;
     GArray *pieces = selection->pieces;
     for (const TermPart *part = term->parts; part < term->parts + term->part_count; part++) {
-        const Mark *models = make_models(selection, term, part, wants);
-        if (!models)
+        Scan *scan = arena_allocate(arena, sizeof *scan + part->postings->shape_count);
+        scan->term = term;
+        scan->part = part;
+        scan->wants = wants;
+        scan->is_uniform = is_uniform;
+        if (!rank_shapes(selection, scan))
             continue;
         guint used = pieces->len;
         g_array_set_size(pieces, used + part->postings->document_count);
         for (PostingsCursor cursor = postings_cursor(part->postings); postings_next_document(&cursor);) {
             File file = {snapshot, cursor.document};
-            Count count = count_document(selection, &cursor, models);
-            if (count.all_lines && admits_file(selection, file))
-                g_array_index(pieces, Piece, used++) =
-                    (Piece){file, count.lines, count.all_lines - count.lines, count.rank, models, cursor.hits};
+            if (!admits_file(selection, file))
+                continue;
+            Count count = count_document(&cursor, scan->ranks);
+            if (count.all_lines == 0)
+                continue;
+            Marks *marks = arena_allocate(arena, sizeof *marks);
+            *marks = (Marks){scan, .hits = cursor.hits};
+            g_array_index(pieces, Piece, used++) =
+                (Piece){file, count.lines, count.all_lines - count.lines, count.rank, marks};
         }
         g_array_set_size(pieces, used);
     }
 }
 
-static void add_single(Selection *selection, File file, Mark mark)
+void selection_add_hits(Selection *selection, const Snapshot *snapshot, const Term *term, const Want *wants)
 {
-    Mark *kept = arena_allocate(selection->query->arena, sizeof *kept);
-    *kept = mark;
-    bool is_shown = !is_omitted(selection, &mark);
-    Piece piece = {file, is_shown, !is_shown, is_shown ? rank_of(&mark) : UINT32_MAX, .marks = kept};
-    g_array_append_val(selection->pieces, piece);
+    add_scans(selection, snapshot, term, wants, false);
+}
+
+void selection_add_term(Selection *selection, const Snapshot *snapshot, const Term *term, Want want)
+{
+    Want *kept = arena_allocate(selection->query->arena, sizeof *kept);
+    *kept = want;
+    add_scans(selection, snapshot, term, kept, true);
 }
 
 void selection_add_mark(Selection *selection, File file, Mark mark)
 {
-    if (admits_mark(selection, &mark) && admits_file(selection, file))
-        add_single(selection, file, mark);
+    uint8_t rank = rank_of(selection, mark.kind, mark.roles);
+    if (rank == RANK_UNWANTED || !admits_file(selection, file))
+        return;
+    Marks *marks = arena_allocate(selection->query->arena, sizeof *marks);
+    *marks = (Marks){.mark = mark};
+    g_array_append_val(selection->pieces, ((Piece){file, rank != RANK_OMITTED, rank == RANK_OMITTED, rank, marks}));
 }
 
 void selection_add_site(Selection *selection, const Snapshot *snapshot, Site site, const Symbol *symbol,
@@ -190,6 +224,17 @@ void selection_add_site(Selection *selection, const Snapshot *snapshot, Site sit
 {
     selection_add_mark(selection, (File){snapshot, site.document},
                        (Mark){site.at, site.function, site.length, symbol->kind, site.roles, symbol, ends});
+}
+
+/* Most of what a term gives is in order already. */
+static inline void sort_unless_sorted(GArray *array, GCompareFunc compare)
+{
+    size_t size = g_array_get_element_size(array);
+    for (size_t i = 1; i < array->len; i++)
+        if (compare(array->data + (i - 1) * size, array->data + i * size) > 0) {
+            g_array_sort(array, compare);
+            return;
+        }
 }
 
 static int compare_marks(const void *left, const void *right)
@@ -200,46 +245,50 @@ static int compare_marks(const void *left, const void *right)
     return order ? order : (id > other) - (id < other);
 }
 
-static void read_all_marks(const Selection *selection, const Found *found, GArray *marks)
+static void decode_marks(const Marks *encoded, uint8_t worst, GArray *marks)
+{
+    const Scan *scan = encoded->scan;
+    for (HitCursor hits = encoded->hits; hits_next(&hits);) {
+        if (scan->ranks[hits.hit.shape] > worst)
+            continue;
+        const Shape *shape = &scan->part->postings->shapes[hits.hit.shape];
+        uint32_t entry = part_entry(scan->part, shape);
+        Mark mark = {hits.hit.at,
+                     hits.hit.function,
+                     shape->length,
+                     kind_of(scan, shape, entry),
+                     shape->roles,
+                     entry == NO_ENTRY ? NULL : &scan->term->entries[entry].symbol,
+                     want_of(scan, entry)->ends};
+        g_array_append_val(marks, mark);
+    }
+}
+
+/* Those of that rank or a better one. */
+static void read_marks(const Selection *selection, const Found *found, uint8_t worst, GArray *marks)
 {
     g_array_set_size(marks, 0);
     for (uint32_t i = 0; i < found->piece_count; i++) {
         const Piece *piece = &g_array_index(selection->pieces, Piece, found->first_piece + i);
-        if (!piece->hits.postings) {
-            g_array_append_vals(marks, piece->marks, 1);
-            continue;
-        }
-        for (HitCursor hits = piece->hits; hits_next(&hits);) {
-            Mark mark = piece->marks[hits.hit.shape];
-            mark.at = hits.hit.at;
-            mark.function = hits.hit.function;
-            if (mark.roles)
-                g_array_append_val(marks, mark);
-        }
+        if (piece->marks->scan)
+            decode_marks(piece->marks, worst, marks);
+        else if (piece->rank <= worst)
+            g_array_append_vals(marks, &piece->marks->mark, 1);
     }
-    g_array_sort(marks, compare_marks);
+    sort_unless_sorted(marks, compare_marks);
 }
 
 void selection_read_marks(const Selection *selection, const Found *found, GArray *marks)
 {
-    read_all_marks(selection, found, marks);
-    guint kept = 0;
-    for (guint i = 0; i < marks->len; i++)
-        if (!is_omitted(selection, &g_array_index(marks, Mark, i)))
-            g_array_index(marks, Mark, kept++) = g_array_index(marks, Mark, i);
-    g_array_set_size(marks, kept);
+    read_marks(selection, found, RANK_OMITTED - 1, marks);
 }
 
 /* Makes a Found, not yet counted, for each file that has pieces. */
 static void group_by_file(Selection *selection)
 {
+    sort_unless_sorted(selection->pieces, file_compare);
     const Piece *pieces = (const Piece *)selection->pieces->data;
-    guint count = selection->pieces->len, sorted = 1, files = 0;
-    while (sorted < count && file_compare(&pieces[sorted - 1], &pieces[sorted]) <= 0)
-        sorted++;
-    if (sorted < count)
-        g_array_sort(selection->pieces, file_compare);
-
+    guint count = selection->pieces->len, files = 0;
     Found *found = (Found *)g_array_set_size(selection->found, count)->data;
     for (guint i = 0; i < count; i++) {
         if (i == 0 || file_compare(&pieces[i - 1], &pieces[i]) != 0)
@@ -260,14 +309,14 @@ static bool keep_marks_inside(size_t index, const Facts *functions, void *data, 
 {
     Confinement *inside = data;
     const Found *found = &g_array_index(inside->before.found, Found, index);
-    read_all_marks(&inside->before, found, inside->marks);
+    read_marks(&inside->before, found, RANK_OMITTED, inside->marks);
     for (guint i = 0; i < inside->marks->len; i++) {
         Mark mark = g_array_index(inside->marks, Mark, i);
         const Extent *function = mark_function(&mark, functions);
         const SymbolRecord *record = function ? &functions->symbols[function->symbol] : NULL;
         if (record && (name_matches(&inside->function, facts_string(functions, record->qualified_name)) ||
                        name_matches(&inside->function, facts_string(functions, record->name))))
-            add_single(inside->selection, found->file, mark);
+            selection_add_mark(inside->selection, found->file, mark);
     }
     return true;
 }
@@ -282,12 +331,8 @@ static bool keep_inside_functions(Selection *selection, const char *text, GError
     if (!row)
         return false;
     Selection *definitions = selection_new_unfiltered(query, false);
-    for (uint32_t i = 0; row[i]; i++) {
-        Want *wants = arena_array(query->arena, Want, row[i]->entry_count + 1);
-        for (uint32_t k = 0; k <= row[i]->entry_count; k++)
-            wants[k] = (Want){.roles = ROLE_DEFINITION, .form = WANTS_CALLABLE};
-        selection_add_hits(definitions, &query->snapshots[i], row[i], wants);
-    }
+    for (uint32_t i = 0; row[i]; i++)
+        selection_add_term(definitions, &query->snapshots[i], row[i], (Want){ROLE_DEFINITION, .form = WANTS_CALLABLE});
     group_by_file(definitions);
 
     GArray *found = selection->found;
@@ -312,10 +357,10 @@ static void count_files(Selection *selection)
         const Piece *piece = &g_array_index(selection->pieces, Piece, found.first_piece);
         Count count = {piece->lines, piece->lines + piece->omitted, .rank = piece->rank};
         if (found.piece_count > 1) {
-            count = (Count){.rank = UINT32_MAX};
-            read_all_marks(selection, &found, marks);
+            count = (Count){.rank = RANK_OMITTED};
+            read_marks(selection, &found, RANK_OMITTED, marks);
             for (const Mark *mark = (Mark *)marks->data; mark < (Mark *)marks->data + marks->len; mark++)
-                count_mark(selection, &count, mark, mark->at.line);
+                count_mark(&count, rank_of(selection, mark->kind, mark->roles), mark->at.line);
         }
         found.lines = count.lines;
         found.rank = count.rank;

@@ -69,8 +69,11 @@ typedef struct {
     NameWants form; /* for hits by spelling */
 } Want;
 
-/* `wants` has one element for each entry of the term, and a last one for hits by spelling. */
+/* `wants` has one element for each entry of the term, and a last one for hits by spelling. It and the term must last as
+ * long as the selection. */
 void selection_add_hits(Selection *selection, const Snapshot *snapshot, const Term *term, const Want *wants);
+/* The same want for every symbol of the term, and for its hits by spelling. */
+void selection_add_term(Selection *selection, const Snapshot *snapshot, const Term *term, Want want);
 void selection_add_mark(Selection *selection, File file, Mark mark);
 void selection_add_site(Selection *selection, const Snapshot *snapshot, Site site, const Symbol *symbol,
                         const GSList *ends);

@@ -13,6 +13,18 @@ static const Dictionary *get_dictionary(const Query *query, int32_t project, int
                   : NULL;
 }
 
+static const uint8_t *get_parsed(const Query *query, const Manifest *manifest)
+{
+    CacheKey key = {CACHED_PARSED, manifest->project, manifest->snapshot, ""};
+    const uint8_t *cached = cache_get(query->cache, query->arena, key);
+    if (cached)
+        return cached;
+    uint8_t *parsed = g_malloc(manifest->document_count + 1);
+    for (uint32_t i = 0; i < manifest->document_count; i++)
+        parsed[i] = manifest->documents[i].parsed;
+    return cache_put(query->cache, query->arena, key, parsed, manifest->document_count, g_free);
+}
+
 GArray *names_load(const Query *query, uint32_t kinds, GError **error)
 {
     GArray *all = arena_new_array(query->arena, sizeof(Names));
@@ -22,7 +34,8 @@ GArray *names_load(const Query *query, uint32_t kinds, GError **error)
                 if (!(kinds & (class == DICTIONARY_LOCAL ? KINDS_IN_LOCAL_DICTIONARY : ~KINDS_IN_LOCAL_DICTIONARY)))
                     continue;
                 const Segment *segment = &snapshot->manifest->segments[i];
-                Names names = {snapshot, segment, get_dictionary(query, snapshot->project, segment->id, class, error)};
+                Names names = {snapshot, segment, get_dictionary(query, snapshot->project, segment->id, class, error),
+                               get_parsed(query, snapshot->manifest)};
                 if (!names.dictionary)
                     return NULL;
                 g_array_append_val(all, names);
@@ -47,7 +60,6 @@ bool names_has(const Names *names, const DictionarySymbol *symbol)
 
 uint32_t names_find_home(const Query *query, const Names *names, const DictionarySymbol *symbol)
 {
-    const Manifest *manifest = names->snapshot->manifest;
     uint32_t home = NO_DOCUMENT, end = symbol->is_declared ? symbol[1].first_document : symbol->first_document;
     for (uint32_t i = symbol->first_document; i < end; i++) {
         uint32_t document = document_at(names, i);
@@ -55,8 +67,8 @@ uint32_t names_find_home(const Query *query, const Names *names, const Dictionar
             continue;
         if (i < symbol->first_document + symbol->definitions)
             end = symbol->first_document + symbol->definitions;
-        if ((home == NO_DOCUMENT || manifest->documents[document].parsed < manifest->documents[home].parsed) &&
-            query_admits_path(query, manifest_path(manifest, document)))
+        if ((home == NO_DOCUMENT || names->parsed[document] < names->parsed[home]) &&
+            query_admits_file(query, (File){names->snapshot, document}))
             home = document;
     }
     return home;

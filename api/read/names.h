@@ -12,6 +12,7 @@ typedef struct {
     const Snapshot *snapshot;
     const Segment *segment;
     const Dictionary *dictionary;
+    const uint8_t *parsed; /* the Parsed of each document of the manifest, packed to be read at random */
 } Names;
 
 /* An array of Names: those that can have one of the kinds. */

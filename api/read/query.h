@@ -65,6 +65,11 @@ static inline const char *file_path(File file)
     return manifest_path(file.snapshot->manifest, file.document);
 }
 
+static inline bool query_admits_file(const Query *query, File file)
+{
+    return (!query->paths && !query->excludes) || query_admits_path(query, file_path(file));
+}
+
 static inline const Document *file_document(File file)
 {
     return &file.snapshot->manifest->documents[file.document];

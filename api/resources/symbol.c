@@ -203,7 +203,7 @@ bool serve_symbol(const Query *query, Reply *reply, GError **error)
     for (guint i = 0; i < choice->symbols->list->len; i++) {
         Summary summary = summary_of(query, choice->terms, query->arena, choice->symbols->list->pdata[i]);
         bool is_admitted =
-            summary.file.document == NO_DOCUMENT ? !query->paths : query_admits_path(query, file_path(summary.file));
+            summary.file.document == NO_DOCUMENT ? !query->paths : query_admits_file(query, summary.file);
         if (is_admitted && (!request->kinds || kind_is(summary.entry->symbol.kind, request->kinds)))
             g_array_append_val(chosen, summary);
     }

@@ -90,7 +90,7 @@ void *arena_own(Arena *arena, void *object, GDestroyNotify destroy)
 
 GArray *arena_new_array(Arena *arena, size_t element_size)
 {
-    return arena_own(arena, g_array_new(false, true, element_size), (GDestroyNotify)g_array_unref);
+    return arena_own(arena, g_array_new(false, false, element_size), (GDestroyNotify)g_array_unref);
 }
 
 GPtrArray *arena_new_pointers(Arena *arena)
