@@ -6,7 +6,7 @@ typedef struct {
     Trace *trace;
     File *file;
     GHashTable *defined; /* the names of the macros that the file defines */
-    
+
 } Collector;
 
 static void add_mention(const Collector *collector, const Word *word, uint64_t macro, MentionType type)

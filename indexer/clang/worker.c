@@ -141,13 +141,15 @@ static void run_unit(Translation *translation, Outcome *outcome)
     collect_facts(translation, false);
     g_autoptr(GArray) amendments = g_array_new(false, false, sizeof(Amendment));
     if (translation->trace->base)
-        outcome->sound_layers = check_unit(translation->trace, translation->reliances, amendments, &outcome->unit->failure);
+        outcome->sound_layers =
+            check_unit(translation->trace, translation->reliances, amendments, &outcome->unit->failure);
     if (outcome->unit->failure)
         return;
     for (guint i = 0; i < amendments->len; i++) {
         const Amendment *amendment = &g_array_index(amendments, Amendment, i);
-        record_occurrence(translation, place_written(translation->files->pdata[amendment->at.file], amendment->at.offset),
-                          symbol_of_definition(translation, amendment->trace, amendment->definition), ROLE_REFERENCE, (Enclosing){0});
+        record_occurrence(
+            translation, place_written(translation->files->pdata[amendment->at.file], amendment->at.offset),
+            symbol_of_definition(translation, amendment->trace, amendment->definition), ROLE_REFERENCE, (Enclosing){0});
     }
     collect_errors(translation, NULL, outcome->unit);
     record_finish(translation, NULL, outcome->unit->contributions);

@@ -257,7 +257,8 @@ uint32_t check_unit(const Trace *unit, const GArray *reliances, GArray *amendmen
 {
     g_auto(IncludeGraph) graph;
     include_graph_init(&graph, unit);
-    Check check = {.unit = unit, .root = trace_owner(unit, COMMAND_LINE), .sound_links = unit->depth, .amendments = amendments};
+    Check check = {
+        .unit = unit, .root = trace_owner(unit, COMMAND_LINE), .sound_links = unit->depth, .amendments = amendments};
     bool includes_any = graph.first[unit->main_file] < graph.first[unit->main_file + 1];
     check.lead_end = includes_any ? graph.includes[graph.first[unit->main_file]].at.offset : UINT32_MAX;
 

@@ -80,7 +80,8 @@ typedef struct {
 typedef enum {
     USE_CALLED = 1 << 0, /* a function-like macro of that name would be expanded */
     USE_TESTED = 1 << 1, /* only defined, undefined or asked after: any macro of that name counts, but not its body */
-    /* An upper-case word in the project's code, which only a macro or a declaration in the trace could give a meaning. */
+    /* An upper-case word in the project's code, which only a macro or a declaration in the trace could give a meaning.
+     */
     USE_CONSTANT = 1 << 2,
     USE_INERT = 1 << 3, /* a constant that meant nothing, like one that ends up in a string; each of these is listed */
 } UseFlag;
