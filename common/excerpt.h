@@ -6,8 +6,8 @@
 
 typedef struct Excerpt Excerpt;
 
-/* The manifest must outlive it. */
-Excerpt *excerpt_new(const Manifest *manifest, uint32_t document);
+/* Of the document with that number in the manifest, which must outlive it. */
+Excerpt *excerpt_new(const Manifest *manifest, uint32_t number);
 void excerpt_free(Excerpt *excerpt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Excerpt, excerpt_free)
 

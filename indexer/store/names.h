@@ -11,7 +11,7 @@ void name_list_free(NameList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(NameList, name_list_free)
 
 /* In order of name, then id. `mentions` are all of the symbol's, in order of document. */
-void name_list_add(NameList *list, const char *name, const PostedSymbol *symbol, uint32_t uses,
+void name_list_add(NameList *list, const char *name, const PostedSymbol *posted, uint32_t uses,
                    const Mention *const *mentions, size_t count);
 void name_list_append(NameList *list, const NameList *later);
 

@@ -33,13 +33,13 @@ static bool add_ignored(Walk *walk, const char *directory, const char *real_path
 }
 
 /* No symbolic link is followed: what it names is either in the tree under its real path, or not to be stored. */
-static void visit(Walk *walk, DIR *listing, const char *directory, const char *name)
+static void visit(Walk *walk, int descriptor, const char *directory, const char *name)
 {
     g_autofree char *path = g_strconcat(directory, name, NULL);
     struct stat status;
     if (g_hash_table_contains(walk->ignored, path))
         return;
-    if (fstatat(dirfd(listing), name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
+    if (fstatat(descriptor, name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
         if (errno != ENOENT && !scope_leaves_out(walk->scope, path, false))
             g_ptr_array_add(walk->unreadable, g_steal_pointer(&path));
         return;
@@ -62,20 +62,21 @@ static bool list_directory(Walk *walk, const char *directory, GError **error)
     bool is_root = !*directory;
     g_autofree char *real_path = g_build_filename(walk->scope->root, directory, NULL);
     g_autoptr(DIR) listing = opendir(real_path);
-    if (!listing && is_root)
+    int descriptor = listing ? dirfd(listing) : -1;
+    if (descriptor < 0 && is_root)
         return raise_error(error, ERROR_INVALID, "cannot read %s: %s", real_path, g_strerror(errno));
-    if (!listing || (walk->scope->build && g_str_equal(directory, BUILD_PREFIX))) {
+    if (descriptor < 0 || (walk->scope->build && g_str_equal(directory, BUILD_PREFIX))) {
         g_ptr_array_add(walk->unreadable, g_strdup(directory));
         return true;
     }
 
     /* Submodules and nested clones have rules of their own. */
-    bool starts_rules = is_root ? git_may_govern(real_path) : faccessat(dirfd(listing), ".git", F_OK, 0) == 0;
+    bool starts_rules = is_root ? git_may_govern(real_path) : faccessat(descriptor, ".git", F_OK, 0) == 0;
     if (starts_rules && !add_ignored(walk, directory, real_path, error))
         return false;
     for (struct dirent *entry; (entry = readdir(listing));)
         if (!g_str_equal(entry->d_name, ".") && !g_str_equal(entry->d_name, ".."))
-            visit(walk, listing, directory, entry->d_name);
+            visit(walk, descriptor, directory, entry->d_name);
     return true;
 }
 

@@ -142,7 +142,7 @@ TEST(a_broken_repository_is_an_error_rather_than_exposed)
 #define HEADING                                                                                                        \
     "-----BEGIN RSA "                                                                                                  \
     "PRIVATE KEY-----"
-#define BYTES(text) text, sizeof text - 1
+#define BYTES(text) text, sizeof(text) - 1
 
 static const struct {
     const char *bytes;
