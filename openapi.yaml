@@ -30,7 +30,8 @@ paths:
       summary: Every definition of the chosen symbols
       description: >-
         Sorted by relevance unless `sort` says otherwise. A symbol that the projects asked for do not define has no
-        lines, but is still in `symbols`, with its location in another project if one has it.
+        lines, but is still in `symbols`, with its location in another project if one has it. With `at`, the lines are
+        then those of that project.
       parameters:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/id"

@@ -1,6 +1,7 @@
 #include "api/page/present.h"
 
 #include "api/read/extents.h"
+#include "api/render/renderer.h"
 
 /* How much of a long line comes before its first match. */
 #define LEAD_CHARACTERS 100
@@ -12,7 +13,10 @@ static const Mark *mark_at(const GArray *marks, guint index)
 
 void present_want(const Request *request, Excerpt *excerpt, const GArray *marks)
 {
-    (request->body ? excerpt_want_facts : excerpt_want_functions)(excerpt);
+    if (request->body)
+        excerpt_want_facts(excerpt);
+    else if (!renderer_for(request->format)->hides_functions)
+        excerpt_want_functions(excerpt);
     for (guint i = 0; i < marks->len; i++) {
         uint32_t line = mark_at(marks, i)->at.line;
         excerpt_want_lines(excerpt, line > request->context ? line - request->context : 1, line + request->context);

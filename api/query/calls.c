@@ -2,7 +2,7 @@
 
 #include "api/query/hits.h"
 #include "api/query/queries.h"
-#include "api/read/shelf.h"
+#include "api/read/summary.h"
 #include "common/spelling.h"
 
 static void want_dispatch(Hits *hits, const Terms *terms, const Symbol *callee, Bond bond, Reach reach, uint32_t role)
@@ -10,6 +10,16 @@ static void want_dispatch(Hits *hits, const Terms *terms, const Symbol *callee, 
     g_autoptr(GPtrArray) named = ties_follow(terms, callee, bond, reach);
     for (guint i = 0; i < named->len; i++)
         hits_want(hits, named->pdata[i], role, callee);
+}
+
+/* A macro is never called, but whoever asks for the callers of one with parameters means its uses. */
+static uint32_t calling_role(const Walk *walk, const Symbol *callee)
+{
+    if (callee->kind != KIND_MACRO)
+        return ROLE_CALL;
+    const char *signature = summary_of(walk->query, walk->terms, walk->query->arena, callee).signature;
+    g_autofree char *opening = g_strconcat("#define ", callee->name, "(", NULL);
+    return g_str_has_prefix(signature, opening) ? ROLE_REFERENCE : ROLE_CALL;
 }
 
 static bool select_call_sites(Walk *walk, const GPtrArray *callees, Selection *selection, GError **error)
@@ -22,7 +32,7 @@ static bool select_call_sites(Walk *walk, const GPtrArray *callees, Selection *s
         const Symbol *callee = callees->pdata[i];
         if (kind_is(callee->kind, KINDS_TYPE))
             continue;
-        hits_want(direct, callee, ROLE_CALL, callee);
+        hits_want(direct, callee, calling_role(walk, callee), callee);
         want_dispatch(dispatched, walk->terms, callee, BOND_OVERRIDDEN, REACH_ALL, ROLE_VIRTUAL);
         want_dispatch(dispatched, walk->terms, callee, BOND_HOLDERS, REACH_DIRECT, ROLE_CALL);
     }

@@ -85,6 +85,11 @@ static bool read_hunk(DiffReader *reader, FileDiff *file, GError **error)
     }
     while (starts_with(reader->line, "\\"))
         next_line(reader);
+    /* "-- " ends a mail's patch. */
+    if (starts_with(reader->line, "+") || (starts_with(reader->line, "-") && !starts_with(reader->line, "--")))
+        return raise_error(error, ERROR_INVALID,
+                           "the hunk %s of %s has more lines than it says, at line %u of the diff", header, path,
+                           reader->number);
     hunk.lines = (const DiffLine *)lines->data;
     hunk.line_count = lines->len;
     g_array_append_val(file->hunks, hunk);

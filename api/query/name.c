@@ -39,6 +39,13 @@ static const char *read_operator_words(const char *text, GString *part)
             after_space = true;
             continue;
         }
+        if (*text == '<') {
+            const char *end = skip_brackets(text, '<', '>');
+            g_string_append_len(part, text, end - text);
+            g_string_truncate(part, strlen(g_strchomp(part->str)));
+            text = end - 1;
+            continue;
+        }
         char last = part->str[part->len - 1];
         bool is_declarator = *text == '*' || *text == '&';
         if (last == ',' || (name_has_byte(last) && after_space && name_has_byte(*text)) ||

@@ -142,15 +142,25 @@ static bool compile_paths(Arena *arena, const GPtrArray *patterns, Pathspec **pa
 
 static bool find_only(Query *query, const char *only, GError **error)
 {
-    for (const Snapshot *snapshot = query->snapshots; snapshot < query->snapshots + query->snapshot_count; snapshot++) {
+    for (Snapshot *snapshot = query->snapshots; snapshot < query->snapshots + query->visible_count; snapshot++) {
         size_t size = strlen(snapshot->name);
         if (strncmp(only, snapshot->name, size) != 0 || only[size] != '/')
             continue;
+        if (!snapshot_open(query, snapshot, error))
+            return false;
         query->only = (File){snapshot, manifest_find(snapshot->manifest, only + size + 1)};
         if (query->only.document != NO_DOCUMENT)
             return true;
     }
     return raise_error(error, ERROR_NOT_FOUND, "there is no file '%s'; only takes PROJECT/PATH", only);
+}
+
+static bool open_snapshots(const Query *query, GError **error)
+{
+    for (uint32_t i = 0; i < query->snapshot_count; i++)
+        if (!snapshot_open(query, &query->snapshots[i], error))
+            return false;
+    return true;
 }
 
 Query *query_open(Worker *worker, const Request *request, GError **error)
@@ -165,12 +175,17 @@ Query *query_open(Worker *worker, const Request *request, GError **error)
     };
     if (!compile_paths(query->arena, request->paths, &query->paths, error) ||
         !compile_paths(query->arena, request->excludes, &query->excludes, error) ||
-        !choose_snapshots(worker, query, error))
+        !choose_snapshots(worker, query, error) || !open_snapshots(query, error))
         return NULL;
-    for (uint32_t i = 0; i < query->snapshot_count; i++)
-        if (!snapshot_open(query, &query->snapshots[i], error))
-            return NULL;
     return !request->only || find_only(query, request->only, error) ? query : NULL;
+}
+
+const Query *query_widen(const Query *query, GError **error)
+{
+    Query *wide = arena_allocate(query->arena, sizeof *wide);
+    *wide = *query;
+    wide->snapshot_count = query->visible_count;
+    return open_snapshots(wide, error) ? wide : NULL;
 }
 
 const Snapshot *query_snapshot(const Query *query, int32_t project)

@@ -45,6 +45,9 @@ typedef struct {
  * that decides who sees what. */
 Query *query_open(Worker *worker, const Request *request, GError **error);
 
+/* The same query over every project that the caller may see. */
+const Query *query_widen(const Query *query, GError **error);
+
 /* Gives it its manifest. */
 bool snapshot_open(const Query *query, Snapshot *snapshot, GError **error);
 /* Of a project that the query sees. */

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     const char *content_type;
     bool is_unlimited; /* `limit` and `lines` default to all */
-    bool has_links;    /* the body says where the rest is, so no header need say so */
+    bool hides_functions;
+    bool has_links; /* the body says where the rest is, so no header need say so */
     void (*begin)(Sink *sink);
     void (*symbol)(Sink *sink, const AnswerSymbol *symbol);
     void (*edge)(Sink *sink, const AnswerEdge *edge);

@@ -95,7 +95,12 @@ static void write_grep_file(Sink *sink, const AnswerFile *file)
     print_rows((Printer){sink, file, print_grep_row, 0});
 }
 
-const Renderer grep_renderer = {.content_type = TYPE_TEXT, .is_unlimited = true, .file = write_grep_file};
+const Renderer grep_renderer = {
+    .content_type = TYPE_TEXT,
+    .is_unlimited = true,
+    .hides_functions = true,
+    .file = write_grep_file,
+};
 
 /* "  in classify() argument": the function, the kind of what the line defines, and whether that is a guess. */
 static void append_notes(GString *out, const AnswerLine *line)

@@ -61,6 +61,21 @@ static json_t *item_value(const Facts *facts, const Extent *extent, uint32_t col
     return value;
 }
 
+static Position position_of(const json_t *item)
+{
+    return (Position){json_integer_value(json_object_get(item, "line")),
+                      json_integer_value(json_object_get(item, "column"))};
+}
+
+/* In `int a, b;` the extents start together, and the longer one comes first. */
+static void insert_in_order(json_t *siblings, json_t *item)
+{
+    size_t index = json_array_size(siblings);
+    while (index > 0 && position_compare(position_of(json_array_get(siblings, index - 1)), position_of(item)) > 0)
+        index--;
+    json_array_insert_new(siblings, index, item);
+}
+
 bool serve_outline(const Query *query, Reply *reply, GError **error)
 {
     File file;
@@ -89,8 +104,8 @@ bool serve_outline(const Query *query, Reply *reply, GError **error)
         if (i == 0 || scope.extent->name.line != line)
             ruler = (Ruler){.text = shelf_line(shelf, file, line = scope.extent->name.line)};
         uint32_t column = ruler_measure(&ruler, scope.extent->name.column, 0).column;
-        json_array_append_new(open->len ? g_array_index(open, Scope, open->len - 1).children : outermost,
-                              item_value(facts, scope.extent, column, scope.children));
+        insert_in_order(open->len ? g_array_index(open, Scope, open->len - 1).children : outermost,
+                        item_value(facts, scope.extent, column, scope.children));
         g_array_append_val(open, scope);
     }
     json_t *outline = value_of_place(file.snapshot, file_path(file));

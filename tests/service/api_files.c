@@ -63,13 +63,14 @@ TEST(every_name_in_a_file_has_a_link_class)
 
 TEST(an_outline_nests_definitions)
 {
-    write_file("tree/a.cpp", "namespace ui {\nstruct Box {\n  int size;\n  void draw();\n};\n"
+    write_file("tree/a.cpp", "namespace ui {\nstruct Box {\n  int size, count;\n  void draw();\n};\n"
                              "void Box::draw()\n{\n  int local;\n}\n}\n#define LAST 1\n");
     index_tree(NULL);
     json_t *outline = query("outline", "file", "a.cpp", NULL);
     assert_json(outline, "symbols.0.extent", "{'first_line':1,'last_line':10}");
     assert_json(outline, "symbols.0.children.0.children.0.qualified_name", "'ui::Box::size'");
-    assert_json(outline, "symbols.0.children.0.children.1", "(missing)");
+    assert_json(outline, "symbols.0.children.0.children.1.name", "'count'");
+    assert_json(outline, "symbols.0.children.0.children.2", "(missing)");
     assert_json(outline, "symbols.0.children.1.extent", "{'first_line':6,'last_line':9}");
     assert_json(outline, "symbols.0.children.1.children", "[]");
     assert_json(outline, "symbols.1.kind", "'macro'");

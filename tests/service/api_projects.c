@@ -1,5 +1,8 @@
 /* Methods, errors, and answers that span projects and versions. */
+#include "common/database.h"
 #include "tests/support/answers.h"
+
+#include <signal.h>
 
 static const char *index_library(void)
 {
@@ -44,6 +47,25 @@ TEST_EACH(a_problem_names_its_cause, problems)
     assert_contains(string_at(reply.json, "detail"), problems[_i].detail);
 }
 
+TEST(the_service_answers_503_without_its_database_and_then_recovers)
+{
+    Server *server = server_start(ARGUMENTS(REFDEX, "up"), scratch_path("state"));
+    g_autoptr(Database) database = database_new(server->database);
+    ck_assert(database_script(database,
+                              "ALTER ROLE refdex_reader NOLOGIN; COMMIT; SELECT pg_terminate_backend(pid, 10000)"
+                              " FROM pg_stat_activity WHERE usename = 'refdex_reader'",
+                              NULL));
+    HttpReply reply = http_get("%s/api/v1/references?name=x", server->url);
+    ck_assert_int_eq(reply.status, 503);
+    assert_contains(string_at(reply.json, "detail"), "the database cannot be reached");
+    ck_assert_int_eq(http_get("%s/api/v1/health", server->url).status, 503);
+    ck_assert_int_eq(http_get("%s/api/v1/openapi.yaml", server->url).status, 200);
+
+    ck_assert(database_script(database, "ALTER ROLE refdex_reader LOGIN", NULL));
+    ck_assert_int_eq(http_get("%s/api/v1/health", server->url).status, 200);
+    ck_assert_int_eq(server_stop(server, SIGTERM), 0);
+}
+
 TEST(an_external_name_is_one_symbol_in_every_project_and_a_static_is_not)
 {
     write_file("tree/a.c", "int shared_by_two(void);\nstatic int own;\nint f(void) { return shared_by_two(); }\n");
@@ -59,7 +81,10 @@ TEST(an_external_name_is_one_symbol_in_every_project_and_a_static_is_not)
     ck_assert_str_eq(ask("references", "name", "own", "project", library, "format", "grep", NULL).body,
                      text_of("%s/a.c:2:12:static int own;\n%s/a.c:2:12:static int own;\n", project(), library));
 
-    json_t *alone = query("definitions", "at", "a.c:3:22", NULL);
+    json_t *beyond = query("definitions", "at", "a.c:3:22", NULL);
+    ck_assert_str_eq(places(beyond), "a.c:1");
+    ck_assert_str_eq(string_at(beyond, "files.0.project"), library);
+    json_t *alone = query("definitions", "name", "shared_by_two", NULL);
     ck_assert_str_eq(places(alone), "");
     ck_assert_str_eq(string_at(alone, "symbols.0.project"), library);
     assert_json(query("file", "file", "a.c", NULL), "occurrences.0.link", "'definition'");

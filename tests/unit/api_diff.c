@@ -59,6 +59,7 @@ static const struct {
     {"--- a\n+++ b\n@@ -99999999999 +1 @@\n", "malformed header"},
     {"--- a\n+++ b\n@@ -1,3 +1,3 @@\n a\n", "the hunk @@ -1,3 +1,3 @@ of a does not have the lines"},
     {"--- a\n+++ b\n@@ -1 +1 @@\n-a\n-b\n", "at line 5 of the diff"},
+    {"--- a\n+++ b\n@@ -1 +1 @@\n-a\n+b\n+c\n", "has more lines than it says"},
 };
 
 TEST_EACH(a_malformed_diff_is_refused, malformed)

@@ -29,6 +29,7 @@ static const struct {
     {"operator  new [ ]", "operator new[]", "operator new[]", false, WANTS_ANY},
     {"S::operator const char*", "operator const char *", "S::operator const char *", false, WANTS_ANY},
     {"operator \"\" _km", "operator\"\"_km", "operator\"\"_km", false, WANTS_ANY},
+    {"operator Once<int (char)> &", "operator Once<int (char)> &", "operator Once<int (char)> &", false, WANTS_ANY},
     {"set-value!", "set-value!", "set-value!", false, WANTS_ANY},
 };
 
