@@ -1,4 +1,4 @@
-"""Times clangd's background index of a tree."""
+"""Runs clangd's background index of a tree, to time it or to ask it for references."""
 
 import json
 import os
@@ -6,17 +6,21 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlparse
 
 from processes import kilobytes
 
 
 class Clangd:
     def __init__(self, home: Path, jobs: int) -> None:
+        self.home = home
         self.process = subprocess.Popen(
             ["clangd-22", "--background-index", "--background-index-priority=normal", f"-j={jobs}",
-             f"--compile-commands-dir={home}"],
+             "--limit-references=0", "--offset-encoding=utf-32", f"--compile-commands-dir={home}"],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
             env={**os.environ, "XDG_CACHE_HOME": str(home)})
 
@@ -47,31 +51,47 @@ class Clangd:
         document = {"uri": path.as_uri(), "languageId": "cpp", "version": 1, "text": path.read_text(errors="replace")}
         self.send(method="textDocument/didOpen", params={"textDocument": document})
 
-    def index(self, home: Path) -> None:
-        self.ask("initialize", rootUri=home.as_uri(), capabilities={"window": {"workDoneProgress": True}})
+    def index(self) -> None:
+        self.ask("initialize", rootUri=self.home.as_uri(), capabilities={"window": {"workDoneProgress": True}})
         self.send(method="initialized", params={})
-        (home / "empty.c").touch()
-        self.open(home / "empty.c")  # opening any file starts the background index
+        (self.home / "empty.c").touch()
+        self.open(self.home / "empty.c")  # opening any file starts the background index
         while True:
             message = self.receive()
             if message.get("method") == "$/progress" and message["params"]["value"]["kind"] == "end":
                 return
 
+    def close(self, path: Path) -> None:
+        self.send(method="textDocument/didClose", params={"textDocument": {"uri": path.as_uri()}})
 
-def time_clangd(tree: Path, jobs: int) -> dict[str, float]:
+    def references(self, tree: Path, path: Path, line: int, column: int) -> list[str]:
+        """Each PATH:LINE in the tree for the symbol at that place of an open file."""
+        places = self.ask("textDocument/references", textDocument={"uri": path.as_uri()},
+                          position={"line": line - 1, "character": column - 1}, context={"includeDeclaration": True})
+        found = {(Path(unquote(urlparse(place["uri"]).path)).resolve(), place["range"]["start"]["line"] + 1)
+                 for place in places or []}
+        return sorted(f"{file.relative_to(tree)}:{number}" for file, number in found if file.is_relative_to(tree))
+
+
+@contextmanager
+def running_clangd(tree: Path, jobs: int) -> Iterator[Clangd]:
     """Writes nothing into the tree."""
     with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder)
-        shutil.copy(tree / "compile_commands.json", home)
-        clangd = Clangd(home, jobs)
+        shutil.copy(tree / "compile_commands.json", folder)
+        clangd = Clangd(Path(folder), jobs)
         try:
-            start = time.monotonic()
-            clangd.index(home)
-            return {
-                "clangd_seconds": time.monotonic() - start,
-                "clangd_peak_mb": kilobytes(clangd.process.pid)["VmHWM"] / 1024,
-                "clangd_index_mb": sum(path.stat().st_size for path in home.rglob("*.idx")) / 2**20,
-            }
+            yield clangd
         finally:
             clangd.process.kill()
             clangd.process.wait()
+
+
+def time_clangd(tree: Path, jobs: int) -> dict[str, float]:
+    with running_clangd(tree, jobs) as clangd:
+        start = time.monotonic()
+        clangd.index()
+        return {
+            "clangd_seconds": time.monotonic() - start,
+            "clangd_peak_mb": kilobytes(clangd.process.pid)["VmHWM"] / 1024,
+            "clangd_index_mb": sum(path.stat().st_size for path in clangd.home.rglob("*.idx")) / 2**20,
+        }

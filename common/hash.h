@@ -19,17 +19,19 @@ static inline Digest digest_of(const void *data, size_t size)
     return digest;
 }
 
+/* XXH3's own seed will not do: on short inputs, a small change of the seed can cancel one of the input. */
+static inline uint64_t hash_number(uint64_t seed, uint64_t number)
+{
+    const uint64_t both[] = {seed, number};
+    return XXH3_64bits(both, sizeof both);
+}
+
 static inline uint64_t hash_bytes(uint64_t seed, const void *data, size_t size)
 {
-    return XXH3_64bits_withSeed(data, size, seed);
+    return hash_number(seed, XXH3_64bits(data, size));
 }
 
 static inline uint64_t hash_string(uint64_t seed, const char *text)
 {
     return hash_bytes(seed, text, strlen(text));
-}
-
-static inline uint64_t hash_number(uint64_t seed, uint64_t number)
-{
-    return hash_bytes(seed, &number, sizeof number);
 }

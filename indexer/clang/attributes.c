@@ -9,19 +9,13 @@
 static const char *const keeping[] = {"used",  "retain", "constructor", "destructor", "section",
                                       "alias", "ifunc",  "interrupt",   "dllexport",  NULL};
 
-/* Attributes whose arguments name things, with the roles of those names. */
-static const struct {
-    const char *pattern;
-    uint32_t roles;
-} naming[] = {
-    {"cleanup", ROLE_CALL}, {"alias", ROLE_ADDRESS}, {"weakref", ROLE_ADDRESS},
-    {"ifunc", ROLE_CALL},   {"aligned", 0},          {"alignas", 0},
-    {"Alignas", 0},         {"counted_by*", 0},      {"sized_by*", 0},
-    {"*guarded_by", 0},     {"acquired_*", 0},       {"*_capability", 0},
-    {"*lock_function", 0},  {"*locks_required", 0},  {"locks_excluded", 0},
-    {"lock_returned", 0},   {"assert_*_lock", 0},    {"enable_if", 0},
-    {"diagnose_if", 0},
-};
+/* These name a function, ... */
+static const char *const calling[] = {"cleanup", "ifunc", NULL};
+static const char *const aliasing[] = {"alias", "weakref", NULL};
+/* ... and those that end so name variables, fields or types. */
+static const char *const object_endings[] = {
+    "aligned",        "lignas",         "_by",           "_or_null",        "_capability",   "lock_function",
+    "locks_required", "locks_excluded", "lock_returned", "acquired_before", "acquired_after"};
 
 /* The name without its scope and underscores: `cleanup` for `gnu::__cleanup__`. */
 static char *attribute_name(Place place)
@@ -38,20 +32,21 @@ static char *attribute_name(Place place)
     return g_strndup(start, end - start);
 }
 
-/* Goes through the first parentheses after the lexer's position; `spelled` gets each identifier or string's content. */
+/* The identifiers, and the contents of strings, in the parentheses after a name such as `gnu::cleanup`. */
 static GArray *argument_words(Lexer *lexer)
 {
     GArray *words = g_array_new(false, false, sizeof(Token));
-    int depth = 0;
-    for (int i = 0; i < MAX_ARGUMENT_TOKENS; i++) {
-        Token token = lexer_next_code(lexer);
-        bool is_name = token.type == TOKEN_IDENTIFIER || token_is(lexer, token, ":");
+    Token token = lexer_next_code(lexer);
+    for (bool wants_name = true; token_is(lexer, token, ":") || (wants_name && token.type == TOKEN_IDENTIFIER);) {
+        wants_name = token.type != TOKEN_IDENTIFIER;
+        token = lexer_next_code(lexer);
+    }
+    for (int depth = token_is(lexer, token, "("), count = 0; depth > 0 && count < MAX_ARGUMENT_TOKENS; count++) {
+        token = lexer_next_code(lexer);
         depth += token_is(lexer, token, "(") - token_is(lexer, token, ")");
-        if (depth <= 0 && !(is_name && (i == 0 || !token.length || words->len == 0) && i < 4))
-            break;
         if (token.type == TOKEN_STRING && token.length > 2)
             token = (Token){TOKEN_IDENTIFIER, token.offset + 1, token.length - 2};
-        if (depth > 0 && token.type == TOKEN_IDENTIFIER)
+        if (token.type == TOKEN_IDENTIFIER)
             g_array_append_val(words, token);
     }
     return words;
@@ -84,31 +79,41 @@ static Place place_of_argument(Place attribute, const char *name)
     return place;
 }
 
-/* The printed declaration has the arguments as the compiler saw them, with all macros expanded. */
-static void add_arguments(const Frame *frame, Place attribute, const char *pattern, uint32_t roles)
+static void add_pending(const Frame *frame, Place attribute, Lexer *lexer, uint32_t roles)
 {
     Walk *walk = frame->walk;
+    g_autoptr(GArray) words = argument_words(lexer);
+    for (guint i = 0; i < words->len; i++) {
+        Token word = g_array_index(words, Token, i);
+        const char *name =
+            g_string_chunk_insert_len(walk->translation->strings, lexer->text + word.offset, word.length);
+        PendingName pending = {name,
+                               place_of_argument(attribute, name),
+                               ROLE_REFERENCE | roles,
+                               walk->enclosing,
+                               frame->parent->cursor,
+                               roles ? NULL : symbols_find_local(walk->translation, name)};
+        g_array_append_val(walk->pending_names, pending);
+    }
+}
+
+/* A function's name may be pasted together, so it is taken from the printed declaration, where macros are expanded. */
+static void add_function(const Frame *frame, Place attribute, const char *name, uint32_t roles)
+{
     g_autofree char *printed = print_with_attributes(frame->parent->cursor);
     Lexer lexer;
     lexer_init(&lexer, printed, strlen(printed), 0);
-    for (Token token; (token = lexer_next_code(&lexer)).type != TOKEN_END;) {
-        g_autofree char *word = g_strndup(printed + token.offset, token.length);
-        if (token.type != TOKEN_IDENTIFIER || !g_pattern_match_simple(pattern, word + strspn(word, "_")))
-            continue;
-        g_autoptr(GArray) words = argument_words(&lexer);
-        for (guint i = 0; i < words->len; i++) {
-            Token argument = g_array_index(words, Token, i);
-            const char *name =
-                g_string_chunk_insert_len(walk->translation->strings, printed + argument.offset, argument.length);
-            PendingName pending = {name,
-                                   place_of_argument(attribute, name),
-                                   ROLE_REFERENCE | roles,
-                                   walk->enclosing,
-                                   frame->parent->cursor,
-                                   roles ? NULL : symbols_find_local(walk->translation, name)};
-            g_array_append_val(walk->pending_names, pending);
-        }
-    }
+    for (Token token; (token = lexer_next_code(&lexer)).type != TOKEN_END;)
+        if (token_is(&lexer, token, name))
+            add_pending(frame, attribute, &lexer, roles);
+}
+
+static bool names_objects(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(object_endings); i++)
+        if (g_str_has_suffix(name, object_endings[i]))
+            return true;
+    return false;
 }
 
 void record_attribute(const Frame *frame)
@@ -124,9 +129,12 @@ void record_attribute(const Frame *frame)
     g_autofree char *name = attribute_name(place);
     if (frame->parent->symbol && g_strv_contains(keeping, name))
         record_kept(translation, frame->parent->symbol);
-    for (size_t i = 0; i < G_N_ELEMENTS(naming); i++)
-        if (g_pattern_match_simple(naming[i].pattern, name))
-            add_arguments(frame, place, naming[i].pattern, naming[i].roles);
+    if (g_strv_contains(calling, name) || g_strv_contains(aliasing, name)) {
+        add_function(frame, place, name, g_strv_contains(calling, name) ? ROLE_CALL : ROLE_ADDRESS);
+    } else if (names_objects(name)) {
+        Lexer lexer = source_lexer(place.file->source, place.offset);
+        add_pending(frame, place, &lexer, 0);
+    }
 }
 
 void record_pending_names(const Walk *walk)
@@ -135,7 +143,10 @@ void record_pending_names(const Walk *walk)
         const PendingName *pending = &g_array_index(walk->pending_names, PendingName, i);
         Symbol *symbol = pending->local ? pending->local
                                         : names_look_up(walk->translation, pending->declaration, pending->name,
-                                                        pending->roles != ROLE_REFERENCE);
+                                                        pending->roles & ROLE_CALL);
+        if (symbol && is_resolved(pending->place.file, pending->place.offset) && !pending->place.is_expanded &&
+            pending->roles == ROLE_REFERENCE)
+            continue; /* a macro, or something that the same macro also puts into the tree */
         record_occurrence(walk->translation, pending->place, symbol, pending->roles, pending->enclosing);
     }
 }

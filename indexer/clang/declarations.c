@@ -1,6 +1,8 @@
 #include "indexer/clang/describe.h"
 #include "indexer/clang/implicit.h"
+#include "indexer/clang/library.h"
 #include "indexer/clang/names.h"
+#include "indexer/clang/relations.h"
 #include "indexer/clang/supplement.h"
 #include "indexer/clang/walk.h"
 
@@ -108,7 +110,9 @@ static Enclosing record_declaration(const Frame *frame, Place name)
     SymbolDescription description =
         is_local && name.is_expanded ? symbol->description : describe(translation, symbol, frame->cursor);
     description.is_defined_here = role == ROLE_DEFINITION;
-    if (is_used_unseen(symbol))
+    /* A deleted or defaulted function is there for what it tells the compiler. */
+    if (is_used_unseen(symbol) || clang_CXXMethod_isDeleted(frame->cursor) ||
+        clang_CXXMethod_isDefaulted(frame->cursor))
         description.flags |= SYMBOL_KEPT;
     if (symbol->is_specialization)
         record_specialization(frame, name.file, &description);

@@ -69,9 +69,11 @@ static enum CXChildVisitResult hash_constraint_part(CXCursor cursor, CXCursor pa
     if (clang_isExpression(cursor.kind))
         *key = hash_number(*key, cursor.kind + 1000U * clang_getCursorBinaryOperatorKind(cursor));
     if (cursor.kind == CXCursor_IntegerLiteral || cursor.kind == CXCursor_CXXBoolLiteralExpr) {
-        CXEvalResult value = clang_Cursor_Evaluate(cursor);
-        *key = hash_number(*key, value ? clang_EvalResult_getAsLongLong(value) : 0);
-        clang_EvalResult_dispose(value);
+        CXTranslationUnit unit = clang_Cursor_getTranslationUnit(cursor);
+        CXToken *token = clang_getToken(unit, clang_getCursorLocation(cursor));
+        g_auto(CXString) value = token ? clang_getTokenSpelling(unit, *token) : (CXString){0};
+        *key = hash_string(*key, cx_text(value));
+        clang_disposeTokens(unit, token, token != NULL);
     }
     /* Parameters may be named differently in each declaration. */
     if ((clang_isReference(cursor.kind) || cursor.kind == CXCursor_DeclRefExpr) && target.kind != CXCursor_ParmDecl &&
@@ -82,28 +84,8 @@ static enum CXChildVisitResult hash_constraint_part(CXCursor cursor, CXCursor pa
     return CXChildVisit_Recurse;
 }
 
-/* Constraints are the children of template parameters, and the expressions of a function that initialize nothing. */
-static uint64_t hash_constraints(uint64_t key, CXCursor function)
-{
-    g_autoptr(GArray) children = cursor_children(function);
-    for (guint i = 0; i < children->len; i++) {
-        CXCursor child = cursor_at(children, i);
-        if (child.kind == CXCursor_TemplateTypeParameter) {
-            g_autoptr(GArray) parts = cursor_children(child);
-            if (parts->len > 0 && clang_getCursorReferenced(cursor_at(parts, 0)).kind == CXCursor_ConceptDecl)
-                hash_constraint_part(cursor_at(parts, 0), child, &key);
-        } else if (clang_isExpression(child.kind)) {
-            hash_constraint_part(child, function, &key);
-            clang_visitChildren(child, hash_constraint_part, &key);
-        } else if (child.kind == CXCursor_MemberRef) {
-            break;
-        }
-    }
-    return key;
-}
-
-/* Only its text tells whether a function has constraints. */
-static bool is_constrained(CXCursor function)
+/* Only its text tells a requires-clause from a constructor's initializer. */
+static bool has_requires_clause(CXCursor function)
 {
     CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function);
     clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, true);
@@ -112,15 +94,22 @@ static bool is_constrained(CXCursor function)
     return strstr(cx_text(text), " requires ") != NULL;
 }
 
-static enum CXChildVisitResult find_concept(CXCursor cursor, CXCursor parent, void *found)
+/* The concepts on its template parameters, and its requires-clauses. */
+static uint64_t hash_constraints(uint64_t key, CXCursor function)
 {
-    *(bool *)found |=
-        cursor.kind == CXCursor_TemplateRef && clang_getCursorReferenced(cursor).kind == CXCursor_ConceptDecl;
-    if (is_function_kind(parent.kind) && clang_isExpression(cursor.kind) && is_constrained(parent))
-        *(bool *)found = true;
-    return *(bool *)found || clang_isStatement(cursor.kind) ? CXChildVisit_Break
-           : cursor.kind == CXCursor_TemplateTypeParameter  ? CXChildVisit_Recurse
-                                                            : CXChildVisit_Continue;
+    g_autoptr(GArray) children = cursor_children(function);
+    for (guint i = 0; i < children->len && cursor_at(children, i).kind != CXCursor_MemberRef; i++) {
+        CXCursor child = cursor_at(children, i);
+        if (child.kind == CXCursor_TemplateTypeParameter) {
+            g_autoptr(GArray) parts = cursor_children(child);
+            if (parts->len > 0 && clang_getCursorReferenced(cursor_at(parts, 0)).kind == CXCursor_ConceptDecl)
+                hash_constraint_part(cursor_at(parts, 0), child, &key);
+        } else if (clang_isExpression(child.kind) && has_requires_clause(function)) {
+            hash_constraint_part(child, function, &key);
+            clang_visitChildren(child, hash_constraint_part, &key);
+        }
+    }
+    return key;
 }
 
 uint64_t overload_key(CXCursor function, bool is_cxx, bool is_header_static)
@@ -137,8 +126,6 @@ uint64_t overload_key(CXCursor function, bool is_cxx, bool is_header_static)
         return 0;
     /* A USR leaves out pointers to members and constraints, and an invalid declaration may have none. */
     uint64_t key = hash_parameters(hash_usr(text), clang_getCursorType(function), *text);
-    bool has_constraints = false;
-    if (strstr(text, "@FT@") || strstr(text, "@ST>") || strstr(text, "@SP>"))
-        clang_visitChildren(function, find_concept, &has_constraints);
-    return has_constraints ? hash_constraints(key, function) : key;
+    bool is_templated = strstr(text, "@FT@") || strstr(text, "@ST>") || strstr(text, "@SP>");
+    return is_templated ? hash_constraints(key, function) : key;
 }

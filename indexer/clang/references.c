@@ -1,6 +1,7 @@
 #include "indexer/clang/access.h"
 #include "indexer/clang/holders.h"
 #include "indexer/clang/implicit.h"
+#include "indexer/clang/library.h"
 #include "indexer/clang/names.h"
 #include "indexer/clang/supplement.h"
 #include "indexer/clang/walk.h"
@@ -163,17 +164,4 @@ void record_candidates(const Frame *frame)
     record_reference(walk, location, only, ROLE_REFERENCE | (is_call ? ROLE_CALL : 0));
     if (only->description.kind == KIND_FUNCTION && !walk->is_instantiation)
         note_overload(walk->translation, location, clang_getOverloadedDecl(frame->cursor, 0), only);
-}
-
-void record_base(Frame *frame)
-{
-    Walk *walk = frame->walk;
-    if (walk->is_instantiation)
-        return;
-    CXCursor base = clang_getTypeDeclaration(canonical_type_of(frame->cursor));
-    Symbol *symbol = is_record_kind(base.kind) ? symbol_of(walk->translation, base) : NULL;
-    frame->symbol = symbol;
-    record_relation(walk->translation, file_of(walk->translation, clang_getCursorLocation(frame->cursor), NULL),
-                    RELATION_DERIVES, frame->parent->symbol, symbol);
-    record_instance_relations(walk, canonical_type_of(frame->cursor));
 }

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "indexer/clang/translation.h"
+#include "indexer/clang/classify.h"
 
 typedef struct Symbol Symbol;
 struct Symbol {
@@ -37,11 +37,6 @@ Symbol *symbol_of_definition(Translation *translation, const Trace *trace, const
 Symbol *symbols_set_owner(Translation *translation, Symbol *owner);
 /* The owner's latest local of that name, or NULL. */
 Symbol *symbols_find_local(Translation *translation, const char *name);
-
-bool is_local_declaration(CXCursor declaration);
-/* The template, or member of a template, that the declaration was made from; else a null cursor. */
-CXCursor instantiated_from(Translation *translation, CXCursor declaration);
-Kind kind_of(CXCursor declaration);
 
 uint64_t macro_id(const char *name, const File *file);
 uint64_t included_file_id(const char *name);

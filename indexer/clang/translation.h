@@ -84,6 +84,11 @@ static inline bool in_project(const File *file)
     return file && file->is_in_project;
 }
 
+static inline bool is_declared_in_project(Translation *translation, CXCursor declaration)
+{
+    return in_project(file_of(translation, clang_getCursorLocation(declaration), NULL));
+}
+
 /* A lexer at the spelling; it is empty for a pasted token. */
 Lexer place_lexer(Place place);
 bool file_is_inactive(const File *file, uint32_t offset);

@@ -2,6 +2,7 @@
 
 #include "indexer/clang/attributes.h"
 #include "indexer/clang/implicit.h"
+#include "indexer/clang/relations.h"
 #include "indexer/clang/supplement.h"
 
 void walk_init(Walk *walk, Translation *translation)
@@ -9,15 +10,21 @@ void walk_init(Walk *walk, Translation *translation)
     *walk = (Walk){
         .translation = translation,
         .walked_tags = clang_createCXCursorSet(),
-        .implicit = implicit_new(),
+        .related = clang_createCXCursorSet(),
+        .forwarded = cursor_table_new((GDestroyNotify)g_ptr_array_unref),
         .pending_names = g_array_new(false, false, sizeof(PendingName)),
     };
+    for (Special special = 0; special < SPECIAL_COUNT; special++)
+        walk->specials[special] = cursor_table_new((GDestroyNotify)g_ptr_array_unref);
 }
 
 void walk_release(Walk *walk)
 {
     clang_disposeCXCursorSet(walk->walked_tags);
-    implicit_free(walk->implicit);
+    clang_disposeCXCursorSet(walk->related);
+    for (Special special = 0; special < SPECIAL_COUNT; special++)
+        g_hash_table_unref(walk->specials[special]);
+    g_hash_table_unref(walk->forwarded);
     g_array_unref(walk->pending_names);
     g_clear_pointer(&walk->supplement, supplement_free);
 }

@@ -4,17 +4,29 @@
 #include "indexer/clang/record.h"
 
 typedef struct Supplement Supplement;
-typedef struct Implicit Implicit;
+/* The member functions that the language calls by itself. */
+typedef enum {
+    SPECIAL_DEFAULT,
+    SPECIAL_COPY,
+    SPECIAL_MOVE,
+    SPECIAL_DESTRUCTOR,
+    SPECIAL_COUNT,
+} Special;
 
 typedef struct {
     Translation *translation;
     Enclosing enclosing;
     /* In an instantiated body, which repeats its template and adds only what depends on the arguments. */
     bool is_instantiation;
-    CXCursorSet walked_tags;
+
     Supplement *supplement; /* NULL for C */
-    Implicit *implicit;
+
     GArray *pending_names; /* of PendingName */
+
+    /* What has been worked out once. */
+    CXCursorSet walked_tags, related;
+    GHashTable *specials[SPECIAL_COUNT]; /* record -> GPtrArray of the Symbols that the operation calls */
+    GHashTable *forwarded;               /* library function -> GPtrArray of constructors */
 } Walk;
 
 /* A cursor and the way to it. */
@@ -46,7 +58,7 @@ void record_type_reference(const Frame *frame);
 void record_member_reference(const Frame *frame);
 void record_capture(const Frame *frame);
 void record_candidates(const Frame *frame);
-void record_base(Frame *frame);
+
 /* The declaration, if it is the project's business here; locals are not in an instantiation. */
 Symbol *walk_symbol(const Walk *walk, CXCursor declaration);
 void record_reference(const Walk *walk, CXSourceLocation location, Symbol *symbol, uint32_t roles);
