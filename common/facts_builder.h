@@ -33,8 +33,8 @@ void facts_builder_add_occurrence(FactsBuilder *builder, Occurrence occurrence);
 void facts_builder_add_relation(FactsBuilder *builder, Relation relation);
 void facts_builder_add_inactive(FactsBuilder *builder, LineRange range);
 
-/* Symbols that nothing mentions are dropped, unless SYMBOL_KEPT. With `place_in_functions`, an occurrence with no function gets the one at
- * its position. The builder can only be freed afterwards. */
+/* Symbols that nothing mentions are dropped, unless SYMBOL_KEPT. With `place_in_functions`, an occurrence with no
+ * function gets the one at its position. The builder can only be freed afterwards. */
 GBytes *facts_builder_finish(FactsBuilder *builder, bool place_in_functions);
 
 /* Only the functions, numbered as they were, and their symbols: all that a page of results needs. */

@@ -22,8 +22,8 @@ static char *attribute_name(Place place)
 {
     Lexer lexer = place_lexer(place);
     Token name = lexer_next_code(&lexer);
-    if (token_is(&lexer, lexer_next_code(&lexer), ":") && token_is(&lexer, lexer_next_code(&lexer), ":"))
-        name = lexer_next_code(&lexer);
+    for (Token next = lexer_next_code(&lexer); token_is(&lexer, next, ":"); name = next)
+        next = lexer_next_code(&lexer);
     const char *start = lexer.text + name.offset, *end = start + name.length;
     while (start < end && *start == '_')
         start++;

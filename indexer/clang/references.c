@@ -18,14 +18,14 @@ Symbol *walk_symbol(const Walk *walk, CXCursor declaration)
 void record_reference(const Walk *walk, CXSourceLocation location, Symbol *symbol, uint32_t roles)
 {
     supplement_note(walk, location);
-    if (!symbol)
+    if (!symbol || !symbol->description.name)
         return;
     Place place = place_of(walk->translation, location);
     /* The name in `~Box` is part of the destructor's. */
     if (kind_is(symbol->description.kind, KINDS_TYPE) && place.spelling_file && place.spelling_offset > 0) {
         const Source *source = source_load(place.spelling_file->source);
         const char *name = source->text + MIN(place.spelling_offset, source->size);
-        size_t length = symbol->description.name ? strlen(symbol->description.name) : 0;
+        size_t length = strlen(symbol->description.name);
         if (name > source->text && name[-1] == '~' && strncmp(name, symbol->description.name, length) == 0 &&
             g_str_has_prefix(name + length + strspn(name + length, " "), "()"))
             return;

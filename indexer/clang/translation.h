@@ -79,14 +79,13 @@ static inline Spot spot_of(const File *file, uint32_t offset)
     return (Spot){file ? file->number : COMMAND_LINE, offset};
 }
 
-static inline bool in_project(const File *file)
-{
-    return file && file->is_in_project;
-}
+/* A macro, so that static analysis sees the test for NULL. */
+#define in_project(file) ((file) && (file)->is_in_project)
 
 static inline bool is_declared_in_project(Translation *translation, CXCursor declaration)
 {
-    return in_project(file_of(translation, clang_getCursorLocation(declaration), NULL));
+    const File *file = file_of(translation, clang_getCursorLocation(declaration), NULL);
+return in_project(file);
 }
 
 /* A lexer at the spelling; it is empty for a pasted token. */

@@ -174,8 +174,9 @@ static void run_batch(Translation *translation, Outcome *outcome)
     g_autoptr(GPtrArray) headers = g_ptr_array_new();
     for (guint i = 0; i < trace->includes->len; i++) {
         const Include *include = &g_array_index(trace->includes, Include, i);
-        if (include->at.file == trace->main_file && in_project(translation->files->pdata[include->target]))
-            g_ptr_array_add(headers, translation->files->pdata[include->target]);
+        File *target = translation->files->pdata[include->target];
+        if (include->at.file == trace->main_file && in_project(target))
+            g_ptr_array_add(headers, target);
     }
     g_autofree bool *is_loner = g_new0(bool, translation->files->len);
     g_autoptr(GStrvBuilder) loners = g_strv_builder_new();

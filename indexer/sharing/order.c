@@ -12,15 +12,14 @@ void include_graph_init(IncludeGraph *graph, const Trace *trace)
 
     /* A file's includes arrive in order unless it was entered several times, so inserting is cheap. */
     Include *includes = g_new0(Include, first[count] + 1);
-    g_autofree uint32_t *filled = g_new0(uint32_t, count + 1);
+    g_autofree uint32_t *next = g_memdup2(first, (count + 1) * sizeof *first);
     for (const Trace *link = trace; link; link = link->base) {
         for (guint i = 0; i < link->includes->len; i++) {
             Include include = g_array_index(link->includes, Include, i);
-            Include *own = includes + first[include.at.file];
-            uint32_t slot = filled[include.at.file]++;
-            for (; slot > 0 && own[slot - 1].at.offset > include.at.offset; slot--)
-                own[slot] = own[slot - 1];
-            own[slot] = include;
+            uint32_t slot = next[include.at.file]++;
+            for (; slot > first[include.at.file] && includes[slot - 1].at.offset > include.at.offset; slot--)
+                includes[slot] = includes[slot - 1];
+            includes[slot] = include;
         }
     }
     *graph = (IncludeGraph){count, first, includes};

@@ -17,7 +17,7 @@ struct Layer {
     const Member *model; /* the unit whose order of includes it follows */
 };
 
-void layer_free(void *layer);
+void layer_free(void *element);
 
 /* Fills in the group's layers and each member's. `offsets` is from group_survey_source. */
 void plan_group(Group *group, const Trace *survey, GHashTable *offsets);

@@ -93,7 +93,10 @@ static bool worker_start(Worker *worker, const Scope *scope, GError **error)
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
     g_subprocess_launcher_take_fd(launcher, ends[1], WORKER_FD);
+    /* The allocator keeps what one unit freed for the next, in huge pages; this saves most page faults. */
     g_subprocess_launcher_setenv(launcher, "G_SLICE", "always-malloc", true);
+    g_subprocess_launcher_setenv(launcher, "MIMALLOC_LARGE_OS_PAGES", "1", false);
+    g_subprocess_launcher_setenv(launcher, "MIMALLOC_ALLOW_DECOMMIT", "0", false);
     worker->process = g_subprocess_launcher_spawnv(launcher, (const char *const *)command, error);
     if (!worker->process)
         return false;
