@@ -30,9 +30,9 @@ static bool on_unit(Unit *unit, void *context, GError **error)
     return ledger_add(((Indexing *)context)->ledger, unit, error);
 }
 
-static void on_progress(unsigned done, unsigned total, void *context)
+static void on_progress(unsigned done, unsigned total, double share, void *context)
 {
-    progress_update(((Indexing *)context)->progress, done, total);
+    progress_update(((Indexing *)context)->progress, done, total, share);
 }
 
 /* Fills and closes the ledger. */

@@ -27,7 +27,10 @@ static void *work_through(void *data)
         g_mutex_lock(&work->lock);
         if (!is_done && !work->error)
             work->error = g_steal_pointer(&error);
-        progress_update(work->progress, ++work->done, work->count);
+        {
+            work->done++;
+            progress_update(work->progress, work->done, work->count, (double)work->done / work->count);
+        }
     }
     g_mutex_unlock(&work->lock);
     return NULL;

@@ -20,7 +20,7 @@ typedef struct {
     /* Called on the calling thread. `on_unit` owns the unit, gets a base before any unit that stands on it, and keeps
      * it alive until parse_project returns; it may release the facts. `total` can grow. */
     bool (*on_unit)(Unit *unit, void *context, GError **error);
-    void (*on_progress)(unsigned done, unsigned total, void *context);
+    void (*on_progress)(unsigned done, unsigned total, double share_of_work, void *context);
     void *context;
 } ParseRequest;
 

@@ -42,10 +42,10 @@ static void append_duration(GString *line, unsigned seconds)
         g_string_append_printf(line, "%u s", seconds);
 }
 
-char *progress_line(const char *label, unsigned done, unsigned total, double seconds, unsigned columns)
+char *progress_line(const char *label, unsigned done, unsigned total, double share, double seconds, unsigned columns)
 {
     GString *line = g_string_new(label);
-    double share = done < total ? (double)done / total : 1;
+
     int width = MIN((int)columns - (int)line->len - ROOM_FOR_FIGURES, WIDEST_BAR);
     if (width > 0) {
         g_string_append(line, " [");
@@ -54,7 +54,7 @@ char *progress_line(const char *label, unsigned done, unsigned total, double sec
         g_string_append_c(line, ']');
     }
     g_string_append_printf(line, " %u/%u", done, total);
-    if (done > 0 && done < total && seconds >= 1) {
+    if (share > 0 && done < total && seconds >= 1) {
         g_string_append(line, ", ");
         append_duration(line, (unsigned)(seconds * (1 - share) / share + 0.5));
         g_string_append(line, " left");
@@ -70,7 +70,7 @@ static unsigned terminal_columns(FILE *stream)
     return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : DEFAULT_COLUMNS;
 }
 
-void progress_update(Progress *progress, unsigned done, unsigned total)
+void progress_update(Progress *progress, unsigned done, unsigned total, double share)
 {
     gint64 now = g_get_monotonic_time();
     if (now < progress->due)
@@ -78,7 +78,7 @@ void progress_update(Progress *progress, unsigned done, unsigned total)
     progress->due = now + (progress->has_bar ? BAR_INTERVAL : PLAIN_INTERVAL);
     double seconds = (double)(now - progress->started) / G_TIME_SPAN_SECOND;
     unsigned columns = progress->has_bar ? terminal_columns(progress->stream) : 0;
-    g_autofree char *line = progress_line(progress->label, done, total, seconds, columns);
+    g_autofree char *line = progress_line(progress->label, done, total, share, seconds, columns);
     fprintf(progress->stream, progress->has_bar ? WIPE_LINE "%s" : "%s\n", line);
     fflush(progress->stream);
 }

@@ -88,6 +88,7 @@ static void add_pending(const Frame *frame, Place attribute, Lexer *lexer, uint3
         const char *name =
             g_string_chunk_insert_len(walk->translation->strings, lexer->text + word.offset, word.length);
         PendingName pending = {name,
+                               roles & ROLE_CALL ? KINDS_FUNCTION : UINT32_MAX,
                                place_of_argument(attribute, name),
                                ROLE_REFERENCE | roles,
                                walk->enclosing,
@@ -134,19 +135,5 @@ void record_attribute(const Frame *frame)
     } else if (names_objects(name)) {
         Lexer lexer = source_lexer(place.file->source, place.offset);
         add_pending(frame, place, &lexer, 0);
-    }
-}
-
-void record_pending_names(const Walk *walk)
-{
-    for (guint i = 0; i < walk->pending_names->len; i++) {
-        const PendingName *pending = &g_array_index(walk->pending_names, PendingName, i);
-        Symbol *symbol = pending->local ? pending->local
-                                        : names_look_up(walk->translation, pending->declaration, pending->name,
-                                                        pending->roles & ROLE_CALL);
-        if (symbol && is_resolved(pending->place.file, pending->place.offset) && !pending->place.is_expanded &&
-            pending->roles == ROLE_REFERENCE)
-            continue; /* a macro, or something that the same macro also puts into the tree */
-        record_occurrence(walk->translation, pending->place, symbol, pending->roles, pending->enclosing);
     }
 }

@@ -1,7 +1,5 @@
 #include "indexer/clang/names.h"
 
-#include "indexer/clang/record.h"
-
 /* Using-declarations are filed under this one name, since they are only ever wanted all together. */
 #define USING_NAME declaration_name("using", strlen("using"))
 
@@ -56,7 +54,7 @@ static Symbol *find_member(Translation *translation, CXCursor record, const char
 }
 
 /* Sets *count to the number of different symbols, up to 2. */
-static Symbol *find_in_scope(Translation *translation, uint64_t scope, const char *name, bool is_function, int *count)
+static Symbol *find_in_scope(Translation *translation, uint64_t scope, const char *name, uint32_t kinds, int *count)
 {
     Symbol *found = NULL;
     const Definition *definition;
@@ -64,8 +62,7 @@ static Symbol *find_in_scope(Translation *translation, uint64_t scope, const cha
     for (Matches m = trace_find(translation->trace, definitions, declaration_name(name, strlen(name)));
          (definition = matches_next(&m));) {
         bool is_in_scope = definition->parent == scope || (definition->kind == KIND_ENUMERATOR && scope == 0);
-        if (definition->type != DEFINES_DECLARATION || !is_in_scope ||
-            (is_function && definition->kind != KIND_FUNCTION))
+        if (definition->type != DEFINES_DECLARATION || !is_in_scope || !kind_is(definition->kind, kinds))
             continue;
         Symbol *symbol = symbol_of_definition(translation, m.trace, definition);
         *count = MIN(*count + (symbol != found), 2);
@@ -74,15 +71,18 @@ static Symbol *find_in_scope(Translation *translation, uint64_t scope, const cha
     return found;
 }
 
-Symbol *names_look_up(Translation *translation, CXCursor declaration, const char *name, bool is_function)
+/* A member of an enclosing class, or the project's one thing of that name in the nearest enclosing namespace. */
+static Symbol *look_up(Translation *translation, const PendingName *pending)
 {
-    for (CXCursor scope = clang_getCursorSemanticParent(declaration);; scope = clang_getCursorSemanticParent(scope)) {
+    const char *name = pending->name;
+    for (CXCursor scope = clang_getCursorSemanticParent(pending->declaration);;
+         scope = clang_getCursorSemanticParent(scope)) {
         bool is_global = !clang_isDeclaration(scope.kind);
         Symbol *found = is_record_kind(scope.kind) ? find_member(translation, scope, name) : NULL;
         int count = found != NULL;
         const Symbol *namespace = scope.kind == CXCursor_Namespace ? symbol_of(translation, scope) : NULL;
         if (is_global || namespace)
-            found = find_in_scope(translation, namespace ? namespace->description.id : 0, name, is_function, &count);
+            found = find_in_scope(translation, namespace ? namespace->description.id : 0, name, pending->kinds, &count);
         if (count > 0 || is_global)
             return count == 1 ? found : NULL;
     }
@@ -120,5 +120,18 @@ void record_used_typedefs(Translation *translation)
         File *file = translation->files->pdata[number];
         if (in_project(file) && file->entries > 0)
             record_in_file(translation, file, aliases);
+    }
+}
+
+void record_pending_names(const Walk *walk)
+{
+    for (guint i = 0; i < walk->pending_names->len; i++) {
+        const PendingName *pending = &g_array_index(walk->pending_names, PendingName, i);
+        Place place = pending->place;
+        /* A macro, or something that the same macro also puts into the tree. */
+        if (pending->roles == ROLE_REFERENCE && !place.is_expanded && is_resolved(place.file, place.offset))
+            continue;
+        Symbol *symbol = pending->local ? pending->local : look_up(walk->translation, pending);
+        record_occurrence(walk->translation, place, symbol, pending->roles, pending->enclosing);
     }
 }

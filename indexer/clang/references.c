@@ -165,3 +165,38 @@ void record_candidates(const Frame *frame)
     if (only->description.kind == KIND_FUNCTION && !walk->is_instantiation)
         note_overload(walk->translation, location, clang_getOverloadedDecl(frame->cursor, 0), only);
 }
+
+/* libclang shows the expressions of a _Generic, but not the types before them. */
+void record_association_types(const Frame *frame)
+{
+    Walk *walk = frame->walk;
+    Place place = place_of(walk->translation, clang_getCursorLocation(frame->cursor));
+    const Frame *declaration = frame;
+    while (!clang_isDeclaration(declaration->cursor.kind))
+        declaration = declaration->parent;
+
+    Lexer lexer = place_lexer(place);
+    Token before = lexer_next_code(&lexer), token;
+    bool is_type = false;
+    for (int depth = 0; in_project(place.file) && (token = lexer_next_code(&lexer)).type != TOKEN_END; before = token) {
+        char sign = token.type == TOKEN_PUNCTUATION ? lexer.text[token.offset] : '\0';
+        depth += (sign == '(') - (sign == ')');
+        if (depth <= 0)
+            break;
+        is_type = depth == 1 && (sign == ',' || sign == ':') ? sign == ',' : is_type;
+        if (!is_type || token.type != TOKEN_IDENTIFIER)
+            continue;
+        bool is_tag =
+            token_is(&lexer, before, "struct") || token_is(&lexer, before, "union") || token_is(&lexer, before, "enum");
+        place.spelling_offset = token.offset;
+        place.offset = place.is_expanded ? place.offset : token.offset;
+        PendingName pending = {
+            .name = g_string_chunk_insert_len(walk->translation->strings, lexer.text + token.offset, token.length),
+            .kinds = is_tag ? KINDS_TYPE & ~KIND_BIT(KIND_TYPEDEF) : KIND_BIT(KIND_TYPEDEF),
+            .place = place,
+            .roles = ROLE_REFERENCE,
+            .enclosing = walk->enclosing,
+            .declaration = declaration->cursor};
+        g_array_append_val(walk->pending_names, pending);
+    }
+}

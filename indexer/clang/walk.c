@@ -2,6 +2,7 @@
 
 #include "indexer/clang/attributes.h"
 #include "indexer/clang/implicit.h"
+#include "indexer/clang/names.h"
 #include "indexer/clang/relations.h"
 #include "indexer/clang/supplement.h"
 
@@ -74,6 +75,9 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor G_G
         break;
     case CXCursor_CXXDeleteExpr:
         record_deletion(&frame);
+        break;
+    case CXCursor_GenericSelectionExpr:
+        record_association_types(&frame);
         break;
     case CXCursor_LabelStmt:
         walk_label(&frame);

@@ -58,6 +58,7 @@ void record_type_reference(const Frame *frame);
 void record_member_reference(const Frame *frame);
 void record_capture(const Frame *frame);
 void record_candidates(const Frame *frame);
+void record_association_types(const Frame *frame);
 
 /* The declaration, if it is the project's business here; locals are not in an instantiation. */
 Symbol *walk_symbol(const Walk *walk, CXCursor declaration);

@@ -1,6 +1,5 @@
 #include "indexer/clang/worker.h"
 
-#include "indexer/clang/attributes.h"
 #include "indexer/clang/errors.h"
 #include "indexer/clang/invocation.h"
 #include "indexer/clang/mentions.h"

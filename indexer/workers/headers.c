@@ -47,10 +47,16 @@ static bool finish_batch(Task *task, Schedule *schedule, Outcome *outcome, bool 
 static Batch *batch_new(GPtrArray *all, const Command *first)
 {
     Batch *batch = g_new(Batch, 1);
-    *batch = (Batch){{start_batch, finish_batch, RANK_UNIT, 0, 1}, g_ptr_array_new(), all};
+    *batch = (Batch){{start_batch, finish_batch, RANK_UNIT, 0, 0}, g_ptr_array_new(), all};
     g_ptr_array_add(batch->commands, (void *)first);
     g_ptr_array_add(all, batch);
     return batch;
+}
+
+static void add_batch(Schedule *schedule, Batch *batch)
+{
+    schedule_expect(schedule, &batch->task, WORK_OF_HEADERS + batch->commands->len * WORK_OF_PARSE);
+    schedule_add(schedule, &batch->task);
 }
 
 static bool finish_batch(Task *task, Schedule *schedule, Outcome *outcome, bool hit_limit G_GNUC_UNUSED, GError **error)
@@ -63,7 +69,7 @@ static bool finish_batch(Task *task, Schedule *schedule, Outcome *outcome, bool 
         const Command *command = batch->commands->pdata[i];
         g_autofree char *path = scope_project_path(scope, command->file);
         if (outcome->unit->failure || g_strv_contains((const char *const *)outcome->loners, path)) {
-            schedule_add(schedule, &batch_new(batch->all, command)->task);
+            add_batch(schedule, batch_new(batch->all, command));
             finished--;
         }
     }
@@ -108,9 +114,7 @@ bool parse_headers(Schedule *schedule, const GPtrArray *commands, GError **error
             g_hash_table_replace(open_batches, g_steal_pointer(&key), batch_new(batches, command));
     }
     for (guint i = 0; i < batches->len; i++) {
-        Batch *batch = batches->pdata[i];
-        batch->task.size = batch->commands->len;
-        schedule_add(schedule, &batch->task);
+        add_batch(schedule, batches->pdata[i]);
     }
     schedule->total += commands->len;
     return schedule_run(schedule, error);

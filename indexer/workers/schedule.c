@@ -24,7 +24,13 @@ static int compare_tasks(const void *left, const void *right, void *context G_GN
         return a->wave < b->wave ? -1 : 1;
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
-    return (a->size < b->size) - (a->size > b->size);
+    return (a->work < b->work) - (a->work > b->work);
+}
+
+void schedule_expect(Schedule *schedule, Task *task, uint64_t work)
+{
+    task->work += work;
+    schedule->work_total += work;
 }
 
 void schedule_add(Schedule *schedule, Task *task)
@@ -47,8 +53,13 @@ bool schedule_run(Schedule *schedule, GError **error)
         g_auto(Outcome) outcome = {0};
         bool hit_limit;
         Task *task = pool_wait(schedule->pool, &outcome, &hit_limit, error);
-        if (!task || !task->finish(task, schedule, &outcome, hit_limit, error))
+        if (!task)
             return false;
+        schedule->work_done += task->work;
+        if (!task->finish(task, schedule, &outcome, hit_limit, error))
+            return false;
+        double share = (double)schedule->work_done / (double)MAX(schedule->work_total, 1);
+        schedule->request->on_progress(schedule->done, schedule->total, MIN(share, 1), schedule->request->context);
     }
 }
 
@@ -85,11 +96,8 @@ bool schedule_deliver(Schedule *schedule, Unit *unit, unsigned files, GError **e
         g_autoptr(GPtrArray) paths = whole_paths(unit);
         schedule_mark_reached(schedule, paths);
     }
-    if (!request->on_unit(unit, request->context, error))
-        return false;
     schedule->done += files;
-    request->on_progress(schedule->done, schedule->total, request->context);
-    return true;
+    return request->on_unit(unit, request->context, error);
 }
 
 Digest command_key(const Scope *scope, const char *const *arguments, const char *subject)

@@ -6,6 +6,10 @@
 
 typedef struct Schedule Schedule;
 
+/* The work of any parse, and of reading a usual set of headers. */
+#define WORK_OF_PARSE 8000
+#define WORK_OF_HEADERS 400000
+
 /* In order of urgency. */
 typedef enum {
     RANK_LAYER, /* many units wait for it */
@@ -21,15 +25,16 @@ struct Task {
     bool (*finish)(Task *task, Schedule *schedule, Outcome *outcome, bool hit_limit, GError **error);
     Rank rank;
     unsigned wave; /* earlier waves go first */
-    uint64_t size; /* larger tasks go first, so that none is left to run alone at the end */
+    uint64_t work; /* larger tasks go first, so that none is left to run alone at the end */
 };
 
 struct Schedule {
     const ParseRequest *request;
     Pool *pool;
     GSequence *waiting;
-    GHashTable *reached; /* the paths of the files that have been parsed whole */
-    unsigned done, total;
+    GHashTable *reached;            /* the paths of the files that have been parsed whole */
+    unsigned done, total;           /* files */
+    uint64_t work_done, work_total; /* estimates, as so many bytes of a unit's own source */
     unsigned scratch_files;
 };
 
@@ -37,6 +42,8 @@ void schedule_init(Schedule *schedule, const ParseRequest *request);
 void schedule_release(Schedule *schedule);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Schedule, schedule_release)
 
+/* Counts more work for a task, which need not be added yet. */
+void schedule_expect(Schedule *schedule, Task *task, uint64_t work);
 /* The task is borrowed. */
 void schedule_add(Schedule *schedule, Task *task);
 /* Returns when no task is left. */

@@ -90,6 +90,7 @@ static bool finish_unit(Task *task, Schedule *schedule, Outcome *outcome, bool h
         do
             own->layer = own->layer->base;
         while (layer_count(own->layer) > outcome->sound_layers);
+        schedule->work_total += task->work; /* it is to be done again */
         schedule_add(schedule, task);
         return true;
     }
@@ -133,6 +134,7 @@ static void release(Schedule *schedule, GroupTask *group, const LayerTask *plann
         UnitTask *unit = &group->units[i];
         if (unit->member->layer == (planned ? planned->plan : NULL)) {
             unit->layer = built;
+            schedule_expect(schedule, &unit->task, built ? 0 : WORK_OF_HEADERS);
             schedule_add(schedule, &unit->task);
         }
     }
@@ -194,10 +196,11 @@ static bool finish_survey(Task *task, Schedule *schedule, Outcome *outcome, bool
     for (guint i = 0; i < plans->len; i++) {
         const Layer *plan = plans->pdata[i];
         guint base;
-        group->layers[i] = (LayerTask){.task = {start_layer, finish_layer, RANK_LAYER, task->wave, plans->len - i},
+        group->layers[i] = (LayerTask){.task = {start_layer, finish_layer, RANK_LAYER, task->wave, 0},
                                        .plan = plan,
                                        .base = g_ptr_array_find(plans, plan->base, &base) ? &group->layers[base] : NULL,
                                        .group = group};
+        schedule_expect(schedule, &group->layers[i].task, plan->base ? WORK_OF_HEADERS / 8 : WORK_OF_HEADERS);
     }
     release(schedule, group, NULL, NULL);
     return true;
@@ -221,20 +224,22 @@ static GroupTask *schedule_group(Schedule *schedule, Group *group, unsigned wave
 {
     guint count = group->members->len;
     GroupTask *task = g_new(GroupTask, 1);
-    *task = (GroupTask){.task = {start_survey, finish_survey, RANK_SURVEY, wave, count},
+    *task = (GroupTask){.task = {start_survey, finish_survey, RANK_SURVEY, wave, 0},
                         .group = group,
                         .offsets = g_hash_table_new(g_str_hash, g_str_equal),
                         .units = g_new0(UnitTask, count),
                         .unfinished = count};
     for (guint i = 0; i < count; i++) {
         const Member *member = group->members->pdata[i];
-        task->units[i] = (UnitTask){
-            {start_unit, finish_unit, RANK_UNIT, wave, member->lead.source_size}, member->command, member, NULL, task};
+        task->units[i] = (UnitTask){{start_unit, finish_unit, RANK_UNIT, wave, 0}, member->command, member, NULL, task};
+        schedule_expect(schedule, &task->units[i].task, member->lead.source_size + WORK_OF_PARSE);
     }
-    if (schedule->request->share_headers && count >= MIN_SHARERS)
+    if (schedule->request->share_headers && count >= MIN_SHARERS) {
+        schedule_expect(schedule, &task->task, WORK_OF_HEADERS / 4 + count * 100);
         schedule_add(schedule, &task->task);
-    else
+    } else {
         release(schedule, task, NULL, NULL);
+    }
     return task;
 }
 
