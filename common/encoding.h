@@ -7,16 +7,22 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Seven bits a byte, lowest first; the top bit says that more follow. */
+#define VARINT_MAX_BYTES 5
+
+/* Seven bits a byte, lowest first; the top bit says that more follow. Returns its end. */
+static inline uint8_t *put_varint(uint8_t *end, uint32_t number)
+{
+    for (; number >= 128; number >>= 7)
+        *end++ = number | 128;
+    *end++ = number;
+    return end;
+}
+
 static inline void append_varints(GByteArray *bytes, const uint32_t *numbers, size_t count)
 {
-    uint8_t buffer[5 * count], *end = buffer;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t number = numbers[i];
-        for (; number >= 128; number >>= 7)
-            *end++ = number | 128;
-        *end++ = number;
-    }
+    uint8_t buffer[VARINT_MAX_BYTES * count], *end = buffer;
+    for (size_t i = 0; i < count; i++)
+        end = put_varint(end, numbers[i]);
     g_byte_array_append(bytes, buffer, end - buffer);
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     uint64_t documents;
 } SegmentHeader;
 
-G_STATIC_ASSERT(sizeof(Document) == 72 && sizeof(Chunk) == 8);
+G_STATIC_ASSERT(sizeof(Document) == 72 && sizeof(Chunk) == 20);
 
 GBytes *manifest_encode(const Manifest *manifest)
 {

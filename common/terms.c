@@ -36,6 +36,11 @@ GByteArray *term_set_id(GByteArray *term, uint64_t id)
     return term_set(term, TERM_ID, &(uint64_t){GUINT64_TO_BE(id)}, sizeof id);
 }
 
+GByteArray *term_set_gram(GByteArray *term, uint32_t gram)
+{
+    return term_set(term, TERM_GRAM, &(uint32_t){GUINT32_TO_BE(gram)}, sizeof gram);
+}
+
 static Value value_term(const GByteArray *term)
 {
     return value_bytes(term->data, term->len);

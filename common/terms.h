@@ -6,11 +6,13 @@
 typedef enum {
     TERM_ID = 'i',   /* a symbol's id, big-endian; the entry is its plain name */
     TERM_NAME = 'n', /* a plain name; the entry is written out in common/postings.c */
+    TERM_GRAM = 't', /* a gram of text, big-endian; the entry is written out in common/grams.c */
 } TermClass;
 
 /* Each replaces the content of `term`, and returns it. */
 GByteArray *term_set_name(GByteArray *term, const char *name);
 GByteArray *term_set_id(GByteArray *term, uint64_t id);
+GByteArray *term_set_gram(GByteArray *term, uint32_t gram);
 
 /* `terms` holds GByteArrays. Gives the entry of term T in segment S at T * segment_count + S: a GBytes, or NULL if the
  * segment lacks the term. One round trip. */

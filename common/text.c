@@ -10,11 +10,11 @@ void text_split(const Lines *lines, GArray *chunks)
 {
     if (lines->starts[lines->count] == 0)
         return;
-    Chunk chunk = {1, 0};
+    Chunk chunk = {.first_line = 1};
     g_array_append_val(chunks, chunk);
     for (uint32_t i = 1; i < lines->count; i++) {
         if (lines->starts[i + 1] - chunk.offset > CHUNK_BYTES) {
-            chunk = (Chunk){i + 1, lines->starts[i]};
+            chunk = (Chunk){i + 1, .offset = lines->starts[i]};
             g_array_append_val(chunks, chunk);
         }
     }

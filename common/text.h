@@ -8,9 +8,16 @@
 /* Larger files are listed without their text. */
 #define TEXT_MAX_BYTES (32u << 20)
 
+/* A comment or a string. */
+typedef struct {
+    uint32_t start, end; /* offsets in the text */
+    uint32_t role;       /* ROLE_COMMENT or ROLE_STRING */
+} Region;
+
 typedef struct {
     uint32_t first_line;
     uint32_t offset; /* in the text; the chunk ends where the next one starts */
+    Region open;     /* what it starts in the middle of, or zeros; with this it can be read alone */
 } Chunk;
 
 /* Appends the text's Chunks. An empty text has none. */

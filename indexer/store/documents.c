@@ -2,6 +2,8 @@
 
 #include "common/encoding.h"
 #include "common/facts_builder.h"
+#include "common/regions.h"
+#include "indexer/store/grams.h"
 #include "indexer/store/run.h"
 #include "indexer/store/segment.h"
 #include "indexer/store/texts.h"
@@ -24,6 +26,7 @@ typedef struct {
 typedef struct {
     guint first, end;
     GArray *chunks;
+    GramRun *grams;
 } Batch;
 
 typedef struct {
@@ -115,8 +118,19 @@ static bool store_document(Store *store, Candidate *candidate, GBytes *stored, c
     return store_add_rows(store, TABLE_DOCUMENTS, row, error);
 }
 
-static bool write_document(const Writer *writer, Candidate *candidate, GArray *chunks, Run *run, GError **error)
+static void index_text(const Batch *batch, const Candidate *candidate, const char *text)
 {
+    const Document *document = &candidate->document;
+    Chunk *chunks = document->chunk_count ? &g_array_index(batch->chunks, Chunk, document->first_chunk) : NULL;
+    if (document->chunk_count > 1)
+        regions_note_open(syntax_of(candidate->path, document->language), text, document->size, chunks,
+                          document->chunk_count);
+    gram_run_add_document(batch->grams, text, document->size, chunks, document->chunk_count);
+}
+
+static bool write_document(const Writer *writer, Candidate *candidate, const Batch *batch, Run *run, GError **error)
+{
+    GArray *chunks = batch->chunks;
     const char *path = candidate->path;
     g_auto(ProjectFile) file;
     project_file_read(&file, writer->scope, path, ledger_weight(writer->ledger, path) > 0);
@@ -148,6 +162,7 @@ static bool write_document(const Writer *writer, Candidate *candidate, GArray *c
                                      .language = language,
                                      .has_facts = g_bytes_get_size(stored) > 0,
                                      .line_end = file.lines.line_end};
+    index_text(batch, candidate, file.text);
 
     g_autoptr(GArray) spelled = g_array_new(false, false, sizeof(SpelledHit));
     if (file.text && language != LANGUAGE_OTHER)
@@ -163,9 +178,9 @@ static bool write_batch(size_t number, void *context, GError **error)
     Run *run = writer->runs->pdata[number];
     for (guint i = batch->first; i < batch->end; i++)
         if (g_cancellable_set_error_if_cancelled(writer->cancellable, error) ||
-            !write_document(writer, &g_array_index(writer->candidates, Candidate, i), batch->chunks, run, error))
+            !write_document(writer, &g_array_index(writer->candidates, Candidate, i), batch, run, error))
             return false;
-    return run_finish(run, error);
+    return run_finish(run, error) && gram_run_finish(batch->grams, error);
 }
 
 static void add_batch(Contents *contents, const GArray *candidates, const Batch *batch)
@@ -196,8 +211,11 @@ Contents *documents_write(Store *store, const Scope *scope, const GPtrArray *fil
     g_autoptr(GArray) candidates = list_candidates(files, ledger);
     g_autoptr(GArray) batches = plan_batches(candidates, crew->jobs);
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
-    for (guint i = 0; i < batches->len; i++)
+    g_autoptr(GPtrArray) gram_runs = g_ptr_array_new_with_free_func((GDestroyNotify)gram_run_free);
+    for (guint i = 0; i < batches->len; i++) {
         g_ptr_array_add(runs, run_new(spill));
+        g_ptr_array_add(gram_runs, g_array_index(batches, Batch, i).grams = gram_run_new(spill));
+    }
     Writer writer = {store, scope, ledger, crew->cancellable, candidates, batches, runs};
     if (!parallel_for(crew, "Storing files", batches->len, write_batch, &writer, error))
         return NULL;
@@ -211,7 +229,8 @@ Contents *documents_write(Store *store, const Scope *scope, const GPtrArray *fil
                            .changed = g_ptr_array_new_with_free_func(g_free)};
     for (guint i = 0; i < batches->len; i++)
         add_batch(contents, candidates, &g_array_index(batches, Batch, i));
-    return segment_write(store, contents->segment, runs, crew, &contents->sample_name, error)
+    return segment_write(store, contents->segment, runs, crew, &contents->sample_name, error) &&
+                   grams_write(store, contents->segment, gram_runs, crew, error)
                ? g_steal_pointer(&contents)
                : NULL;
 }
