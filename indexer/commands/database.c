@@ -24,9 +24,12 @@ static const char *const note_texts[] = {
 typedef struct {
     const Scope *scope;
     char *directory; /* the database's */
+    Move move;
     Translator *translator;
     GPtrArray *commands;
     GHashTable *distinct; /* of the commands */
+    GPtrArray *strays;    /* the C and C++ sources that are not in the tree, as absolute paths */
+    bool fits_tree;       /* some source is in it */
     struct {
         unsigned count;
         char *first;
@@ -89,6 +92,10 @@ static void note(Loader *loader, Note kind, const char *file)
 static void add_command(Loader *loader, char *const *line, const char *directory, const char *file)
 {
     const char *real = translator_resolve(loader->translator, directory, file);
+    if (real && path_below(loader->scope->root, real))
+        loader->fits_tree = true;
+    else if (source_type_of(file) != SOURCE_OTHER)
+        g_ptr_array_add(loader->strays, g_canonicalize_filename(file, directory));
     if (!real || !g_file_test(real, G_FILE_TEST_IS_REGULAR)) {
         note(loader, source_type_of(file) == SOURCE_OTHER ? NOTE_LANGUAGE : NOTE_MISSING, file);
         return;
@@ -99,7 +106,7 @@ static void add_command(Loader *loader, char *const *line, const char *directory
         return;
     }
     g_auto(Words) words;
-    words_init(&words, line, directory);
+    words_init(&words, line, directory, loader->move);
     Command *command = translate_command(loader->translator, &words, directory, file);
     if (!command) {
         note(loader, NOTE_LANGUAGE, file);
@@ -154,9 +161,11 @@ static bool load_entry(Loader *loader, const json_t *entry, GError **error)
     g_auto(GStrv) line = command_line_of(entry, file, error);
     if (!line)
         return false;
-    g_autofree char *directory = g_canonicalize_filename(written ? json_string_value(written) : ".", loader->directory);
+    g_autofree char *moved_directory = move_apply(loader->move, written ? json_string_value(written) : ".");
+    g_autofree char *directory = g_canonicalize_filename(moved_directory, loader->directory);
+    g_autofree char *moved_file = move_apply(loader->move, file);
     if (*line)
-        add_command(loader, line, directory, file);
+        add_command(loader, line, directory, moved_file);
     else
         note(loader, NOTE_LANGUAGE, file);
     return true;
@@ -249,27 +258,60 @@ static bool load_flags(Loader *loader, const char *text, const GPtrArray *files)
     return true;
 }
 
+static Loader loader_new(const char *database, const Scope *scope, const char *origin)
+{
+    g_autofree char *absolute = g_canonicalize_filename(database, NULL);
+    return (Loader){.scope = scope,
+                    .directory = g_path_get_dirname(absolute),
+                    .move = {origin, scope->root},
+                    .translator = translator_new(scope->root),
+                    .commands = g_ptr_array_new_with_free_func((GDestroyNotify)command_free),
+                    .distinct = g_hash_table_new(command_hash, command_equal),
+                    .strays = g_ptr_array_new_with_free_func(g_free)};
+}
+
+static void loader_release(Loader *loader)
+{
+    g_free(loader->directory);
+    translator_free(loader->translator);
+    g_ptr_array_unref(loader->commands);
+    g_hash_table_unref(loader->distinct);
+    g_ptr_array_unref(loader->strays);
+    for (Note kind = 0; kind < NOTE_COUNT; kind++)
+        g_free(loader->notes[kind].first);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loader, loader_release)
+
+static GPtrArray *loader_finish(const Loader *loader, GPtrArray *notes)
+{
+    if (loader->move.from && loader->fits_tree)
+        g_ptr_array_add(notes, g_strdup_printf("The compile database was written for %s, which was read as %s.",
+                                               loader->move.from, loader->move.to));
+    for (Note kind = 0; kind < NOTE_COUNT; kind++) {
+        unsigned count = loader->notes[kind].count;
+        if (count)
+            g_ptr_array_add(notes,
+                            g_strdup_printf("%u compile command%s %s (%s%s)", count, count == 1 ? "" : "s",
+                                            note_texts[kind], loader->notes[kind].first, count == 1 ? "" : ", ..."));
+    }
+    return g_ptr_array_ref(loader->commands);
+}
+
 GPtrArray *commands_load(const char *database, const Scope *scope, const GPtrArray *files, GPtrArray *notes,
                          GError **error)
 {
     g_autofree char *text = read_text_file(database, error);
     if (!text)
         return NULL;
-    g_autofree char *absolute = g_canonicalize_filename(database, NULL);
-    g_autofree char *directory = g_path_get_dirname(absolute);
-    g_autoptr(Translator) translator = translator_new(scope->root);
-    g_autoptr(GPtrArray) commands = g_ptr_array_new_with_free_func((GDestroyNotify)command_free);
-    g_autoptr(GHashTable) distinct = g_hash_table_new(command_hash, command_equal);
-    Loader loader = {scope, directory, translator, commands, .distinct = distinct};
+    g_auto(Loader) loader = loader_new(database, scope, NULL);
     bool is_flags = g_str_has_suffix(database, ".txt") && *skip_space(text) != '[';
-    bool loaded = is_flags ? load_flags(&loader, text, files) : load_json(&loader, database, text, error);
-    for (Note kind = 0; kind < NOTE_COUNT; kind++) {
-        unsigned count = loader.notes[kind].count;
-        if (loaded && count)
-            g_ptr_array_add(notes,
-                            g_strdup_printf("%u compile command%s %s (%s%s)", count, count == 1 ? "" : "s",
-                                            note_texts[kind], loader.notes[kind].first, count == 1 ? "" : ", ..."));
-        g_free(loader.notes[kind].first);
-    }
-    return loaded ? g_steal_pointer(&commands) : NULL;
+    if (!(is_flags ? load_flags(&loader, text, files) : load_json(&loader, database, text, error)))
+        return NULL;
+    g_autofree char *origin = is_flags || loader.fits_tree ? NULL : move_find_origin(loader.strays, files);
+    if (!origin)
+        return loader_finish(&loader, notes);
+
+    g_auto(Loader) moved = loader_new(database, scope, origin);
+    return load_json(&moved, database, text, error) ? loader_finish(&moved, notes) : NULL;
 }

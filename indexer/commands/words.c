@@ -43,6 +43,7 @@ static size_t find_compiler(char *const *line)
 typedef struct {
     Words *words;
     const char *directory;
+    Move move;
     GHashTable *files_read; /* each is read once, which ends cycles */
     bool is_microsoft;
 } Expansion;
@@ -51,7 +52,8 @@ static void add_words(Expansion *expansion, char *const *line, int depth);
 
 static void add_response_file(Expansion *expansion, const char *name, int depth)
 {
-    g_autofree char *path = g_canonicalize_filename(name, expansion->directory);
+    g_autofree char *moved = move_apply(expansion->move, name);
+    g_autofree char *path = g_canonicalize_filename(moved, expansion->directory);
     if (!g_hash_table_add(expansion->files_read, g_strdup(path)))
         return;
     g_autofree char *text = depth < DEEPEST_RESPONSE_FILE ? read_text_file(path, NULL) : NULL;
@@ -92,20 +94,20 @@ static void add_words(Expansion *expansion, char *const *line, int depth)
             g_auto(GStrv) parts = g_strsplit(word + strlen("-Wp,"), ",", 0);
             add_words(expansion, parts, depth);
         } else if (!g_strv_contains(forwarders, word)) {
-            char *spelled = expansion->is_microsoft ? from_microsoft(word) : g_strdup(word);
+            g_autofree char *spelled = expansion->is_microsoft ? from_microsoft(word) : g_strdup(word);
             if (spelled)
-                g_ptr_array_add(expansion->words->words, spelled);
+                g_ptr_array_add(expansion->words->words, move_apply(expansion->move, spelled));
         }
     }
 }
 
-void words_init(Words *words, char *const *line, const char *directory)
+void words_init(Words *words, char *const *line, const char *directory, Move move)
 {
     static GRegex *microsoft;
     size_t compiler = find_compiler(line);
     *words = (Words){.compiler = g_strdup(line[compiler]), .words = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) files_read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Expansion expansion = {words, directory, files_read,
+    Expansion expansion = {words, directory, move, files_read,
                            matches_pattern(&microsoft, "(.*[/-])?cl(-[0-9]+)?(\\.exe)?", words->compiler)};
     add_words(&expansion, line + compiler + 1, 0);
 }

@@ -1,7 +1,8 @@
 /* A build's command line as a plain list: which compiler it runs, and with what words. */
 #pragma once
 
-#include <glib.h>
+#include "indexer/commands/move.h"
+
 #include <stdbool.h>
 
 typedef struct {
@@ -11,7 +12,7 @@ typedef struct {
 } Words;
 
 /* `line` has at least one word. */
-void words_init(Words *words, char *const *line, const char *directory);
+void words_init(Words *words, char *const *line, const char *directory, Move move);
 void words_release(Words *words);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_release)
 

@@ -185,6 +185,40 @@ TEST(entries_that_are_passed_over_get_a_note_for_each_kind)
     assert_contains((char *)notes->pdata[2], "not C or C++ (c.S)");
 }
 
+static void write_database_for(const char *root)
+{
+    g_autoptr(GString) text = g_string_new(
+        "[{'directory': 'OLD/build', 'file': '../a.c', 'command': 'cc -IOLD/inc @OLD/flags.rsp -IOLDer -c ../a.c'},"
+        " {'directory': '/gone', 'file': 'OLD/b.cpp', 'command': 'c++ -Wp,-IOLD/sys --sysroot=OLD -c OLD/b.cpp'}]");
+    g_string_replace(text, "OLD", root, 0);
+    write_file("tree/compile_commands.json", g_strdelimit(text->str, "'", '"'));
+    write_file("tree/flags.rsp", text_of("-include %s/inc/x.h", root));
+}
+
+TEST_TIMES(a_database_follows_a_tree_that_was_moved_or_copied, 2)
+{
+    write_sources();
+    if (_i) {
+        write_file("original/a.c", "");
+        write_file("original/b.cpp", "");
+        write_file("original/inc/x.h", "");
+    }
+    write_database_for(scratch_path("original"));
+    ck_assert_str_eq(load("tree/compile_commands.json"),
+                     "c -IROOT/inc -include ROOT/inc/x.h | c++ -IROOT/sys --sysroot=ROOT");
+    ck_assert_uint_eq(notes->len, 1);
+    assert_contains((char *)notes->pdata[0], text_of("written for %s,", scratch_path("original")));
+}
+
+TEST(a_namesake_in_another_tree_is_no_sign_of_a_move)
+{
+    write_sources();
+    write_commands("cc /other/a.c", "cc /other/x.c", "cc /other/y.c", NULL);
+    ck_assert_str_eq(load("tree/compile_commands.json"), "");
+    write_commands("cc -DOTHER /other/a.c", "cc b.cpp", NULL);
+    ck_assert_str_eq(load("tree/compile_commands.json"), "c++");
+}
+
 TEST(compile_flags_apply_to_every_source)
 {
     write_sources();
