@@ -120,10 +120,13 @@ static bool settle_compdb(Project *project, const char *given, const char *remem
     return true;
 }
 
-/* A directory that holds the root holds more than a build, so nothing is taken from it. */
-static char *build_directory(const char *compdb, const char *root)
+/* A directory that holds the root holds more than a build, so nothing is taken from it. Any text passes for flags, so a
+ * link in the tree to some text elsewhere does not make that a build either. */
+static char *build_directory(const Project *project)
 {
-    g_autofree char *directory = compdb ? g_path_get_dirname(compdb) : NULL;
+    const char *compdb = project->compdb, *root = project->scope.root;
+    bool may_be_build = compdb && (project->named_compdb || g_str_has_suffix(compdb, ".json"));
+    g_autofree char *directory = may_be_build ? g_path_get_dirname(compdb) : NULL;
     return directory && !path_below(root, compdb) && !path_below(directory, root) ? g_steal_pointer(&directory) : NULL;
 }
 
@@ -142,31 +145,41 @@ static bool leave_out_own_directory(Scope *scope, const char *directory, GError 
     return true;
 }
 
-static const Statement recall_run = {
-    "recall_run", "SELECT s.root, s.compdb FROM refdex.published v "
-                  "JOIN refdex.snapshots s ON s.project = v.project AND s.id = v.snapshot "
-                  "WHERE v.project_name = $1::text ORDER BY s.root = $2::bytea DESC, s.indexed DESC LIMIT 1"};
+static const Statement recall_runs = {
+    "recall_runs", "SELECT s.root, s.compdb, v.version FROM refdex.published v "
+                   "JOIN refdex.snapshots s ON s.project = v.project AND s.id = v.snapshot "
+                   "WHERE v.project_name = $1::text ORDER BY s.root = $2::bytea DESC, s.indexed DESC"};
+
+/* The root of the version that the run would replace or, if it adds one, that of the first run. NULL for no run. */
+static const char *root_in_place(const Rows *runs, const char *version)
+{
+    for (int i = 0; i < rows_count(runs); i++)
+        if (g_str_equal(rows_string(runs, i, 2), version))
+            return rows_string(runs, i, 0);
+    return rows_count(runs) > 0 ? rows_string(runs, 0, 0) : NULL;
+}
 
 bool project_settle(Project *project, const IndexOptions *options, Database *database, const char *scratch,
                     GError **error)
 {
     Scope *scope = &project->scope;
     g_autoptr(Rows) earlier =
-        database_query(database, &recall_run, VALUES(value_string(project->name), value_string(scope->root)), error);
+        database_query(database, &recall_runs, VALUES(value_string(project->name), value_string(scope->root)), error);
     if (!earlier)
         return false;
     bool exists = rows_count(earlier) > 0;
     bool is_same_root = exists && g_str_equal(rows_string(earlier, 0, 0), scope->root);
-    if (exists && !is_same_root && !options->project)
+    const char *owner = root_in_place(earlier, project->version);
+    if (owner && !g_str_equal(owner, scope->root) && !options->project)
         return raise_error(error, ERROR_INVALID,
                            "the project '%s' was indexed from %s; give --project another name for %s, "
                            "or the same name to index it there",
-                           project->name, rows_string(earlier, 0, 0), scope->root);
+                           project->name, owner, scope->root);
 
     if (!settle_excludes(project, options, database, error) ||
         !settle_compdb(project, options->compdb, exists ? rows_string(earlier, 0, 1) : NULL, is_same_root, error))
         return false;
-    scope->build = build_directory(project->compdb, scope->root);
+    scope->build = build_directory(project);
     return leave_out_own_directory(scope, options->state, error) && leave_out_own_directory(scope, scratch, error);
 }
 

@@ -49,6 +49,9 @@ TEST(another_directory_never_replaces_a_project_through_the_default_name)
     Run refused = refdex("index", scratch_path(second), NULL);
     ck_assert_int_eq(refused.status, 1);
     assert_contains(refused.err, "--project");
+    ck_assert_int_eq(refdex("index", scratch_path(second), "--project", project(), "--version", "v2", NULL).status, 0);
+    ck_assert_int_eq(refdex("index", scratch_path(second), "--version", "v2", NULL).status, 0);
+    ck_assert_int_eq(refdex("index", scratch_path(second), NULL).status, 1);
     ck_assert_str_eq(definitions_of("NAME"), "a.c:1");
     ck_assert_int_eq(refdex("index", scratch_path(second), "--project", project(), NULL).status, 0);
     ck_assert_str_eq(definitions_of("NAME"), "b.c:1");
@@ -146,6 +149,16 @@ TEST(a_directory_above_the_tree_is_not_a_build_directory)
     write_database("compile_commands.json", "");
     index_tree("--compdb", scratch_path("compile_commands.json"), NULL);
     ck_assert_str_eq(stored_paths(), "a.c");
+}
+
+TEST(a_link_to_flags_elsewhere_makes_no_build_directory)
+{
+    write_file("home/notes.txt", "-DA\n");
+    write_file("home/private.h", "int hidden;\n");
+    write_file("tree/a.c", "#include \"../home/private.h\"\n");
+    ck_assert_int_eq(symlink("../home/notes.txt", scratch_path("tree/compile_flags.txt")), 0);
+    index_tree(NULL);
+    ck_assert_int_eq(ask("raw", "file", "@build/private.h", NULL).status, 404);
 }
 
 TEST(the_state_directory_is_not_indexed)
