@@ -28,6 +28,19 @@ static GArray *errors_of(Translation *translation)
     return errors;
 }
 
+/* Some messages end in words that the code chose, perhaps through a macro or an attribute from outside the project.
+ * Returns the size of the message without them, unless its file spells them. */
+static size_t size_without_foreign_words(const char *message, File *file)
+{
+    const char *words = strstr(message, ": ");
+    if (!file || !words ||
+        !(strstr(message, "static assertion") || strstr(message, "unavailable") || strstr(message, "deleted")))
+        return strlen(message);
+    const Source *source = source_load(file->source);
+    return memmem(source->text, source->size, words + 2, strlen(words + 2)) ? strlen(message)
+                                                                            : (size_t)(words - message);
+}
+
 /* A message can quote the text at its place, so one from outside the project is not kept. */
 static char *message_of(const Error *error)
 {
@@ -37,7 +50,8 @@ static char *message_of(const Error *error)
     if (spelled && !in_project(spelled))
         return g_strdup("an error in a macro from outside the project");
     g_auto(CXString) message = clang_getDiagnosticSpelling(error->diagnostic);
-    return g_utf8_make_valid(cx_text(message), (gssize)strnlen(cx_text(message), MAX_MESSAGE_BYTES));
+    size_t size = size_without_foreign_words(cx_text(message), error->place.file);
+    return g_utf8_make_valid(cx_text(message), (gssize)MIN(size, MAX_MESSAGE_BYTES));
 }
 
 void collect_errors(Translation *translation, const bool *skipped, Unit *unit)

@@ -125,3 +125,20 @@ TEST(diagnostics_name_the_units_with_errors)
     assert_json(query("diagnostics", "path", "good.c", NULL), "units", "[]");
     assert_json(query("projects", NULL), "projects.0.versions.0.coverage.with_errors", "1");
 }
+
+TEST(a_diagnostic_quotes_no_text_from_outside)
+{
+    write_file("outside.h", "#define WORDS \"secret\"\n"
+                            "void old() __attribute__((unavailable(\"secret\")));\n"
+                            "void gone() = delete(\"secret\");\n");
+    write_file("tree/a.cpp", "#include \"../outside.h\"\n"
+                             "static_assert(sizeof(int) == 0, WORDS);\n"
+                             "static_assert(false, \"our own words\");\n"
+                             "void f() { old(); gone(); }\n"
+                             "#include WORDS\n");
+    index_tree(NULL);
+    HttpReply reply = ask("diagnostics", NULL);
+    assert_json(reply.json, "units.0.errors", "5");
+    assert_contains(reply.body, "our own words");
+    assert_lacks(reply.body, "secret");
+}
