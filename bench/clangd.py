@@ -65,12 +65,15 @@ class Clangd:
         self.send(method="textDocument/didClose", params={"textDocument": {"uri": path.as_uri()}})
 
     def references(self, tree: Path, path: Path, line: int, column: int) -> list[str]:
-        """Each PATH:LINE in the tree for the symbol at that place of an open file."""
+        """Each PATH:LINE in the tree for the symbol at that place of an open file. Empty if clangd answers for some
+        symbol that is not written there, as it does where the file has errors."""
         places = self.ask("textDocument/references", textDocument={"uri": path.as_uri()},
                           position={"line": line - 1, "character": column - 1}, context={"includeDeclaration": True})
-        found = {(Path(unquote(urlparse(place["uri"]).path)).resolve(), place["range"]["start"]["line"] + 1)
-                 for place in places or []}
-        return sorted(f"{file.relative_to(tree)}:{number}" for file, number in found if file.is_relative_to(tree))
+        found = {(Path(unquote(urlparse(place["uri"]).path)).resolve(), start["line"] + 1, start["character"] + 1)
+                 for place in places or [] for start in [place["range"]["start"]]}
+        if (path, line, column) not in found:
+            return []
+        return sorted({f"{file.relative_to(tree)}:{number}" for file, number, _ in found if file.is_relative_to(tree)})
 
 
 @contextmanager
