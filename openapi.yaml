@@ -474,7 +474,8 @@ paths:
       tags: [Relations]
       summary: The include lines of a file
       description: >-
-        With `depth`, also those of the files that it includes. Files have no ids, so their edges are in `file_edges`.
+        With `depth`, also those of the files that it includes. Edges join symbols of the kind `file`. `precise=false`
+        adds the lines that no parse followed.
       parameters:
         - $ref: "#/components/parameters/file"
         - $ref: "#/components/parameters/depth"
@@ -504,8 +505,8 @@ paths:
       tags: [Relations]
       summary: The include lines that name a file
       description: >-
-        A header outside the project is named as it is written, such as `stdio.h`. Files have no ids, so their edges
-        are in `file_edges`.
+        A header outside the project is named as it is written, such as `stdio.h`. Edges join symbols of the kind
+        `file`. `precise=false` adds the lines that no parse followed.
       parameters:
         - $ref: "#/components/parameters/file"
         - $ref: "#/components/parameters/depth"
@@ -592,6 +593,7 @@ paths:
         - $ref: "#/components/parameters/kind"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/json_format"
       responses:
         "200": {$ref: "#/components/responses/SymbolDetails"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -611,6 +613,7 @@ paths:
         - $ref: "#/components/parameters/first_line"
         - $ref: "#/components/parameters/last_line"
         - $ref: "#/components/parameters/precise"
+        - $ref: "#/components/parameters/json_format"
       responses:
         "200": {$ref: "#/components/responses/SourceFile"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -627,6 +630,7 @@ paths:
         - $ref: "#/components/parameters/project"
         - $ref: "#/components/parameters/version"
         - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/json_format"
       responses:
         "200": {$ref: "#/components/responses/Outline"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -643,6 +647,7 @@ paths:
         - $ref: "#/components/parameters/project"
         - $ref: "#/components/parameters/version"
         - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/json_format"
       responses:
         "200": {$ref: "#/components/responses/Tree"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -672,6 +677,7 @@ paths:
         In order of name, each with its default version first.
       parameters:
         - $ref: "#/components/parameters/project"
+        - $ref: "#/components/parameters/json_format"
       responses:
         "200": {$ref: "#/components/responses/Projects"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -691,6 +697,7 @@ paths:
         - $ref: "#/components/parameters/exclude"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/json_format"
       responses:
         "200": {$ref: "#/components/responses/Diagnostics"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -874,6 +881,11 @@ components:
         `text` is for reading in a terminal, `grep` is PATH:LINE:COLUMN:TEXT, and `dot` is Graphviz, for answers with
         edges.
       schema: {type: string, enum: [json, text, grep, dot], default: json}
+    json_format:
+      name: format
+      in: query
+      description: This answer has a shape of its own, and no other format.
+      schema: {type: string, enum: [json], default: json}
     snapshot:
       name: snapshot
       in: query
@@ -1041,9 +1053,10 @@ components:
       description: A URL on this server, or null.
       type: [string, "null"]
     Kind:
+      description: Only `includes` and `includers` give the kind `file`.
       type: string
       enum: [namespace, class, struct, union, enum, enumerator, typedef, concept, function, method, constructor,
-             destructor, field, variable, local, argument, template_parameter, macro, label]
+             destructor, field, variable, local, argument, template_parameter, macro, label, file]
     OptionalKind:
       oneOf: [{$ref: "#/components/schemas/Kind"}, {type: "null"}]
     Role:
@@ -1175,15 +1188,6 @@ components:
             properties:
               from: {$ref: "#/components/schemas/Id"}
               to: {$ref: "#/components/schemas/Id"}
-        file_edges:
-          description: From a file to what it includes. A header outside the project is named as it is written.
-          type: array
-          items:
-            type: object
-            required: [from, to]
-            properties:
-              from: {type: string}
-              to: {type: string}
         files: {type: array, items: {$ref: "#/components/schemas/File"}}
         next: {$ref: "#/components/schemas/Link"}
     Relative:

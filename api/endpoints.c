@@ -30,13 +30,14 @@ const Endpoint endpoints[] = {
     {"includes", RELATING, TAKES(FILE), .select = select_includes, .has_edges = true},
     {"includers", RELATING, TAKES(FILE), .select = select_includers, .has_edges = true},
     {"impact", RELATING, .select = select_impact, .has_edges = true, .takes_content = true},
-    {"symbol", PROJECTS | PATHS | PAGING | TAKES(KIND), .one_of = CHOOSING, .serve = serve_symbol},
-    {"file", PROJECTS | TAKES(FIRST_LINE) | TAKES(LAST_LINE) | TAKES(PRECISE), TAKES(FILE), .serve = serve_file},
-    {"outline", PROJECTS, TAKES(FILE), .serve = serve_outline},
-    {"tree", PROJECTS | TAKES(PATH), .serve = serve_tree},
+    {"symbol", TAKES(FORMAT) | PROJECTS | PATHS | PAGING | TAKES(KIND), .one_of = CHOOSING, .serve = serve_symbol},
+    {"file", TAKES(FORMAT) | PROJECTS | TAKES(FIRST_LINE) | TAKES(LAST_LINE) | TAKES(PRECISE), TAKES(FILE),
+     .serve = serve_file},
+    {"outline", TAKES(FORMAT) | PROJECTS, TAKES(FILE), .serve = serve_outline},
+    {"tree", TAKES(FORMAT) | PROJECTS | TAKES(PATH), .serve = serve_tree},
     {"raw", PROJECTS, TAKES(FILE), .serve = serve_raw},
-    {"projects", TAKES(PROJECT), .serve = serve_projects},
-    {"diagnostics", PROJECTS | PATHS | PAGING, .serve = serve_diagnostics},
+    {"projects", TAKES(FORMAT) | TAKES(PROJECT), .serve = serve_projects},
+    {"diagnostics", TAKES(FORMAT) | PROJECTS | PATHS | PAGING, .serve = serve_diagnostics},
     {"health", .serve = serve_health},
     {"openapi.yaml", .serve = serve_specification, .needs_no_database = true},
     {0},
@@ -66,6 +67,8 @@ static bool check_request(const Endpoint *endpoint, const Request *request, GErr
     if (endpoint->one_of && __builtin_popcountll(endpoint->one_of & request->given) != 1)
         return raise_error(error, ERROR_INVALID, "%s needs exactly one of %s", endpoint->name,
                            parameter_list(request->arena, endpoint->one_of, "or"));
+    if (request->format != FORMAT_JSON && endpoint->serve)
+        return raise_error(error, ERROR_INVALID, "%s has only format=json", endpoint->name);
     if (request->format == FORMAT_DOT && !endpoint->has_edges)
         return raise_error(error, ERROR_INVALID, "format=dot is for answers with edges, and %s has none",
                            endpoint->name);

@@ -22,6 +22,7 @@ static const char *const kind_names[] = {
     [KIND_TEMPLATE_PARAMETER] = "template_parameter",
     [KIND_MACRO] = "macro",
     [KIND_LABEL] = "label",
+    [KIND_FILE] = "file",
 };
 
 static const struct {

@@ -25,7 +25,7 @@ typedef enum {
     KIND_TEMPLATE_PARAMETER,
     KIND_MACRO,
     KIND_LABEL,
-    /* Never shown. An #include line is an occurrence of such a symbol, named INCLUDE_PREFIX and the included file's
+    /* An #include line is an occurrence of such a symbol, named INCLUDE_PREFIX and the included file's
      * path in the project; for a file outside it, or one not found, the prefix and the operand as written. */
     KIND_FILE,
 } Kind;

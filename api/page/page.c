@@ -162,7 +162,7 @@ static bool collect_symbols(Page *page, GError **error)
         read_shown_marks(page, &page->found[i]);
         for (guint k = 0; k < page->marks->len; k++) {
             const Symbol *symbol = g_array_index(page->marks, Mark, k).symbol;
-            if (symbol && symbol->kind != KIND_FILE)
+            if (symbol)
                 symbol_set_add(page->symbols, symbol);
         }
     }
@@ -201,25 +201,6 @@ static bool write_edges(Page *page, GError **error)
         ArenaMark mark = arena_mark(page->query->scratch);
         Edge edge = g_array_index(page->edges, Edge, i);
         page->renderer->edge(&page->sink, &(AnswerEdge){edge.from->id, edge.to->id, edge.roles});
-        arena_rewind(page->query->scratch, mark);
-        if (!reply_flush(page->reply, error))
-            return false;
-    }
-    return true;
-}
-
-static bool write_file_edges(Page *page, GError **error)
-{
-    for (const Found *found = page->found; found < page->found + page->count; found++) {
-        ArenaMark mark = arena_mark(page->query->scratch);
-        SymbolSet *included = symbol_set_new(page->query->scratch);
-        selection_read_marks(page->selection, found, page->marks);
-        for (guint i = 0; i < page->marks->len; i++) {
-            const Symbol *symbol = g_array_index(page->marks, Mark, i).symbol;
-            if (symbol_set_add(included, symbol))
-                page->renderer->file_edge(
-                    &page->sink, &(AnswerFileEdge){file_path(found->file), symbol->name + strlen(INCLUDE_PREFIX)});
-        }
         arena_rewind(page->query->scratch, mark);
         if (!reply_flush(page->reply, error))
             return false;
@@ -317,7 +298,6 @@ static AnswerHead make_head(const Selection *selection, Window window)
                   selection->is_ranked},
         .next = next_link(query, selection->sequel, window),
         .has_edges = selection->edge_shape != EDGES_NONE,
-        .has_file_edges = selection->edge_shape == EDGES_OF_FILES,
         .spans_projects = query->snapshot_count > 1,
     };
     if (selection->lists_subjects) {
@@ -362,7 +342,6 @@ bool page_write(const Selection *selection, Reply *reply, GError **error)
     if (renderer->begin)
         renderer->begin(&page.sink);
     if ((renderer->symbol && !write_symbols(&page, error)) || (renderer->edge && !write_edges(&page, error)) ||
-        (renderer->file_edge && head.has_file_edges && !write_file_edges(&page, error)) ||
         (renderer->file && !write_files(&page, error)))
         return false;
     if (renderer->end)

@@ -65,10 +65,8 @@ AnswerMatch present_match(Ruler *ruler, const GArray *marks, guint *index)
 {
     const Mark *mark = mark_at(marks, *index);
     AnswerMatch match = ruler_measure(ruler, mark->at.column, mark->length);
-    if (mark->kind != KIND_FILE) {
-        match.symbol = mark->symbol ? mark->symbol->id : 0;
-        match.kind = mark->kind;
-    }
+    match.symbol = mark->symbol ? mark->symbol->id : 0;
+    match.kind = mark->kind;
     for (; *index < marks->len && is_same_match(mark, mark_at(marks, *index)); ++*index)
         match.roles |= mark_at(marks, *index)->roles;
     uint32_t primary = match.roles & ROLES_PRIMARY;

@@ -22,7 +22,6 @@ typedef enum {
     EDGES_FROM_FUNCTION, /* the function around it */
     EDGES_FROM_SYMBOL,
     EDGES_TO_SYMBOL,
-    EDGES_OF_FILES, /* nothing: its file is joined to the file that it names */
 } EdgeShape;
 
 typedef struct {

@@ -84,6 +84,16 @@ Summary *summaries_load(const Query *query, Terms *terms, Arena *arena, const Sy
     return !has_others || seek_definitions(query, arena, summaries, count, error) ? summaries : NULL;
 }
 
+/* A file goes by its path, and stands at its own start. */
+static void describe_file(AnswerSymbol *symbol, const Snapshot *snapshot)
+{
+    symbol->qualified_name = symbol->name += strlen(INCLUDE_PREFIX);
+    if (manifest_find(snapshot->manifest, symbol->name) != NO_DOCUMENT) {
+        symbol->path = symbol->name;
+        symbol->line = symbol->column = 1;
+    }
+}
+
 static AnswerSymbol describe(const Summary *summary, Shelf *shelf)
 {
     const Entry *entry = summary->entry;
@@ -103,6 +113,8 @@ static AnswerSymbol describe(const Summary *summary, Shelf *shelf)
         symbol.line = entry->location.at.line;
         symbol.column = shelf_column(shelf, summary->file, entry->location.at);
     }
+    if (symbol.kind == KIND_FILE)
+        describe_file(&symbol, summary->file.snapshot);
     return symbol;
 }
 

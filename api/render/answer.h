@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     AnswerTotal total;
     const char *next; /* a URL, or NULL */
-    bool has_edges, has_file_edges;
+    bool has_edges;
     const uint64_t *touched; /* NULL unless the answer is about a diff */
     uint32_t touched_count;
     bool spans_projects;
@@ -36,10 +36,6 @@ typedef struct {
     uint64_t from, to;
     uint32_t roles; /* ROLE_VIRTUAL or ROLE_INDIRECT for a call that is not made by name */
 } AnswerEdge;
-
-typedef struct {
-    const char *from, *to; /* an included file outside the project is named as it was written */
-} AnswerFileEdge;
 
 typedef struct {
     uint64_t id; /* 0 if it is known only by spelling */

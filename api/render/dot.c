@@ -35,15 +35,6 @@ static void write_edge(Sink *sink, const AnswerEdge *edge)
                            edge->roles ? " [style=dashed]" : "");
 }
 
-static void write_file_edge(Sink *sink, const AnswerFileEdge *edge)
-{
-    g_string_append(sink->out, "  ");
-    append_quoted(sink->out, edge->from);
-    g_string_append(sink->out, " -> ");
-    append_quoted(sink->out, edge->to);
-    g_string_append(sink->out, ";\n");
-}
-
 static void end(Sink *sink)
 {
     g_string_append(sink->out, "}\n");
@@ -55,6 +46,5 @@ const Renderer dot_renderer = {
     .begin = begin,
     .symbol = write_node,
     .edge = write_edge,
-    .file_edge = write_file_edge,
     .end = end,
 };

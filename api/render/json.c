@@ -2,7 +2,7 @@
 #include "api/render/renderer.h"
 #include "api/render/values.h"
 
-typedef enum { SECTION_SYMBOLS, SECTION_EDGES, SECTION_FILE_EDGES, SECTION_FILES } Section;
+typedef enum { SECTION_SYMBOLS, SECTION_EDGES, SECTION_FILES } Section;
 
 static void begin(Sink *sink)
 {
@@ -36,8 +36,6 @@ static void enter(Sink *sink, Section section)
             g_string_append(sink->out, "],\"files\":[");
         else if (sink->section == SECTION_EDGES && sink->head->has_edges)
             g_string_append(sink->out, "],\"edges\":[");
-        else if (sink->section == SECTION_FILE_EDGES && sink->head->has_file_edges)
-            g_string_append(sink->out, "],\"file_edges\":[");
     }
 }
 
@@ -60,14 +58,6 @@ static void write_edge(Sink *sink, const AnswerEdge *edge)
     put(value, "from", value_of_id(edge->from));
     put(value, "to", value_of_id(edge->to));
     write_element(sink, SECTION_EDGES, value);
-}
-
-static void write_file_edge(Sink *sink, const AnswerFileEdge *edge)
-{
-    json_t *value = json_object();
-    put(value, "from", value_of_string(edge->from));
-    put(value, "to", value_of_string(edge->to));
-    write_element(sink, SECTION_FILE_EDGES, value);
 }
 
 static json_t *function_value(const AnswerFunction *function)
@@ -162,7 +152,6 @@ const Renderer json_renderer = {
     .begin = begin,
     .symbol = write_symbol,
     .edge = write_edge,
-    .file_edge = write_file_edge,
     .file = write_file,
     .end = end,
 };

@@ -1,5 +1,4 @@
-/* A format is a sink. It is given the head, then every symbol, every edge of each sort and every file, one at a time.
- */
+/* A format is a sink. It is given the head, then every symbol, every edge and every file, one at a time. */
 #pragma once
 
 #include "api/render/answer.h"
@@ -22,7 +21,6 @@ typedef struct {
     void (*begin)(Sink *sink);
     void (*symbol)(Sink *sink, const AnswerSymbol *symbol);
     void (*edge)(Sink *sink, const AnswerEdge *edge);
-    void (*file_edge)(Sink *sink, const AnswerFileEdge *edge);
     void (*file)(Sink *sink, const AnswerFile *file);
     void (*end)(Sink *sink);
 } Renderer;

@@ -1,5 +1,6 @@
 #include "indexer/clang/preprocessor.h"
 
+#include "common/includes.h"
 #include "indexer/clang/record.h"
 
 typedef struct {
@@ -85,7 +86,10 @@ static void record_include(Translation *translation, File *file, Lexer *lexer, T
 {
     g_autofree char *written = g_utf8_make_valid(lexer->text + operand.offset, operand.length);
     g_autofree char *name = g_strconcat(INCLUDE_PREFIX, in_project(target) ? target->source->path : written, NULL);
-    SymbolDescription description = {.id = included_file_id(name), .qualified_name = name, .kind = KIND_FILE};
+    SymbolDescription description = {.id = included_file_id(name),
+                                     .qualified_name = name,
+                                     .kind = KIND_FILE,
+                                     .flags = in_project(target) ? SYMBOL_PRIVATE : 0};
     record_span(translation, file, (Span){operand.offset, operand.offset + operand.length},
                 symbol_by_id(translation, &description),
                 ROLE_REFERENCE | (operand.type == TOKEN_STRING ? 0 : ROLE_EXPANDED));

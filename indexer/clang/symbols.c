@@ -11,7 +11,6 @@ typedef enum {
     SPACE_NAMESPACE,
     SPACE_MACRO,
     SPACE_LOCAL,
-    SPACE_FILE,
 } NameSpace;
 
 typedef struct {
@@ -52,11 +51,6 @@ uint64_t macro_id(const char *name, const File *file)
 {
     uint64_t id = name_id(NULL, SPACE_MACRO, name);
     return in_project(file) ? hash_string(id, file->source->path) : id;
-}
-
-uint64_t included_file_id(const char *name)
-{
-    return name_id(NULL, SPACE_FILE, name);
 }
 
 static Symbol *symbol_new(Translation *translation, CXCursor cursor, const Symbol *scope, Kind kind, const char *name)

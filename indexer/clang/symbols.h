@@ -39,4 +39,3 @@ Symbol *symbols_set_owner(Translation *translation, Symbol *owner);
 Symbol *symbols_find_local(Translation *translation, const char *name);
 
 uint64_t macro_id(const char *name, const File *file);
-uint64_t included_file_id(const char *name);

@@ -2,6 +2,7 @@
 
 #include "common/encoding.h"
 #include "common/facts_builder.h"
+#include "common/includes.h"
 #include "common/regions.h"
 #include "indexer/store/grams.h"
 #include "indexer/store/run.h"
@@ -36,6 +37,7 @@ typedef struct {
     GCancellable *cancellable;
     GArray *candidates, *batches;
     GPtrArray *runs; /* one for each batch */
+    const HeaderFinder *headers;
 } Writer;
 
 static int compare_candidates(const void *a, const void *b)
@@ -128,6 +130,18 @@ static void index_text(const Batch *batch, const Candidate *candidate, const cha
     gram_run_add_document(batch->grams, text, document->size, chunks, document->chunk_count);
 }
 
+static void index_includes(const Writer *writer, const char *path, const ProjectFile *file, const Facts *facts,
+                           Run *run)
+{
+    g_autoptr(GArray) includes = includes_find_spelled(file->text, file->size, &file->lines, facts);
+    for (guint i = 0; i < includes->len; i++) {
+        SpelledInclude include = g_array_index(includes, SpelledInclude, i);
+        g_autofree char *included = header_finder_guess(writer->headers, path, file->text, include);
+        g_autofree char *term = g_strconcat(SPELLED_INCLUDE_PREFIX, included, NULL);
+        run_add_include(run, term, include.at, include.length);
+    }
+}
+
 static bool write_document(const Writer *writer, Candidate *candidate, const Batch *batch, Run *run, GError **error)
 {
     GArray *chunks = batch->chunks;
@@ -167,6 +181,8 @@ static bool write_document(const Writer *writer, Candidate *candidate, const Bat
     g_autoptr(GArray) spelled = g_array_new(false, false, sizeof(SpelledHit));
     if (file.text && language != LANGUAGE_OTHER)
         spelling_find(file.text, file.size, &file.lines, &facts, language == LANGUAGE_CXX, spelled);
+    if (file.text && language != LANGUAGE_OTHER)
+        index_includes(writer, path, &file, &facts, run);
     run_add_document(run, &facts, merged.parsed, file.text, spelled);
     return store_document(writer->store, candidate, stored, &facts, error);
 }
@@ -216,7 +232,10 @@ Contents *documents_write(Store *store, const Scope *scope, const GPtrArray *fil
         g_ptr_array_add(runs, run_new(spill));
         g_ptr_array_add(gram_runs, g_array_index(batches, Batch, i).grams = gram_run_new(spill));
     }
-    Writer writer = {store, scope, ledger, crew->cancellable, candidates, batches, runs};
+    g_autoptr(HeaderFinder) headers = header_finder_new();
+    for (guint i = 0; i < candidates->len; i++)
+        header_finder_add(headers, g_array_index(candidates, Candidate, i).path);
+    Writer writer = {store, scope, ledger, crew->cancellable, candidates, batches, runs, headers};
     if (!parallel_for(crew, "Storing files", batches->len, write_batch, &writer, error))
         return NULL;
 

@@ -187,6 +187,12 @@ static void add_occurrence(Run *run, const Facts *facts, const Slot *slots, cons
                      .kind = facts->symbols[occurrence->symbol].kind});
 }
 
+void run_add_include(Run *run, const char *term, Position at, uint16_t length)
+{
+    add_hit(run, open_term(run, (Name){term, strlen(term)}),
+            (RunHit){.at = at, .mention = NO_SYMBOL, .roles = SPELLED_USE, .length = length, .kind = KIND_FILE});
+}
+
 void run_add_document(Run *run, const Facts *facts, Parsed parsed, const char *text, const GArray *spelled)
 {
     g_autofree Slot *slots = add_symbols(run, facts, parsed);

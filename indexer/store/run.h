@@ -12,6 +12,8 @@ typedef struct Run Run;
 Run *run_new(Spill *spill);
 void run_free(Run *run);
 
+/* An #include by spelling of the document that is added next. They come in order of position. */
+void run_add_include(Run *run, const char *term, Position at, uint16_t length);
 /* In path order. `spelled` holds the SpelledHits of `text`. */
 void run_add_document(Run *run, const Facts *facts, Parsed parsed, const char *text, const GArray *spelled);
 /* Moves it to disk. The calls below come after this, and are safe from several threads. */

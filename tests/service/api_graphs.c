@@ -27,7 +27,40 @@ TEST(edges_run_from_caller_to_callee_and_from_derived_to_base)
     ck_assert_str_eq(edges_of(query("derived", "name", "Job", NULL)), "Copy>Job");
     ck_assert_str_eq(edges_of(query("bases", "name", "Copy", "depth", "2", NULL)), "Job>std::exception Copy>Job");
     ck_assert_str_eq(edges_of(query("callers", "name", "work", "lines", "1", NULL)), "top>work again>work");
-    assert_json(query("includers", "file", "a.cpp", NULL), "file_edges", "[{'from':'c.cpp','to':'a.cpp'}]");
+    ck_assert_str_eq(edges_of(query("includers", "file", "a.cpp", NULL)), "c.cpp>a.cpp");
+    ck_assert_str_eq(edges_of(query("includes", "file", "c.cpp", "depth", "2", NULL)), "a.cpp><exception> c.cpp>a.cpp");
+}
+
+TEST(an_include_that_no_parse_followed_is_found_by_spelling)
+{
+    write_file("tree/src/a.c", "#include \"b.h\"\n"
+                               "#if 0\n"
+                               "#  include <lib/win.h>\n"
+                               "#include <string.h>\n"
+                               "#include \"io.h\"\n"
+                               "#include \"../../src/b.h\"\n"
+                               "/*\n#include \"b.h\"\n*/\n"
+                               "#endif\n");
+    write_file("tree/include/lib/win.h", "#include \"../../src/b.h\"\n");
+    const char *const empty[] = {"src/b.h", "tools/include/lib/win.h", "compat/string.h", "arm/io.h", "x86/io.h"};
+    for (size_t i = 0; i < G_N_ELEMENTS(empty); i++)
+        write_file(text_of("tree/%s", empty[i]), "");
+    write_commands("cc -c src/a.c", NULL);
+    index_tree("--only-built", NULL);
+
+    json_t *answer = query("includes", "file", "src/a.c", "depth", "2", NULL);
+    ck_assert_str_eq(places(answer), "src/a.c:1");
+    assert_json(answer, "total.omitted", "4");
+    assert_json(answer, "symbols.0.location", "{'path':'src/b.h','line':1,'column':1}");
+    assert_json(answer, "symbols.0.counts.references", "1");
+    ck_assert_str_eq(edges_of(query("includes", "file", "src/a.c", "depth", "2", "precise", "false", NULL)),
+                     "include/lib/win.h>src/b.h src/a.c>src/b.h src/a.c>include/lib/win.h src/a.c><string.h> "
+                     "src/a.c>\"io.h\" src/a.c>\"../../src/b.h\"");
+    ck_assert_str_eq(places(query("includers", "file", "src/b.h", "depth", "2", NULL)), "src/a.c:1");
+    answer = query("includers", "file", "src/b.h", "depth", "2", "precise", "false", NULL);
+    ck_assert_str_eq(places(answer), "include/lib/win.h:1 src/a.c:1 src/a.c:3");
+    assert_json(answer, "files.0.functions.0.lines.0.matches.0.precise", "false");
+    ck_assert_str_eq(places(query("includers", "file", "string.h", "precise", "false", NULL)), "src/a.c:4");
 }
 
 TEST(dot_draws_the_edges)
@@ -39,7 +72,7 @@ TEST(dot_draws_the_edges)
     assert_contains(graph, "[label=\"work\", tooltip=\"c.cpp:2\"]");
     assert_contains(graph, text_of("\"%s\" -> \"%s\" [style=dashed];", string_at(answer, "edges.0.from"),
                                    string_at(answer, "edges.0.to")));
-    assert_contains(ask("includes", "file", "c.cpp", "format", "dot", NULL).body, "\"c.cpp\" -> \"a.cpp\";");
+    assert_contains(ask("includes", "file", "c.cpp", "format", "dot", NULL).body, "[label=\"a.cpp\"");
 }
 
 static HttpReply post_diff(const char *parameters, const char *diff)

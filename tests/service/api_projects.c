@@ -35,6 +35,7 @@ static const struct {
     {"references?name=x&snapshot=1", 410, "replaced or dropped"},
     {"references?name=x&format=dot", 400, "references has none"},
     {"references?name=x&path=:(magic)a", 400, "magic"},
+    {"tree?format=grep", 400, "only format=json"},
     {"raw", 400, "raw needs file"},
     {"raw?file=../../etc/passwd", 404, "no file"},
     {"file?file=a.c&first_line=3&last_line=2", 400, "first_line"},
@@ -117,7 +118,7 @@ TEST(diagnostics_name_the_units_with_errors)
     write_file("tree/good.c", "int y;\n");
     write_commands("cc -c bad.c", "cc -c good.c", NULL);
     index_tree(NULL);
-    json_t *answer = query("diagnostics", NULL);
+    json_t *answer = query("diagnostics", "format", "json", NULL);
     assert_json(answer, "total.units", "1");
     assert_json(answer, "units.0.path", "'bad.c'");
     assert_json(answer, "units.0.diagnostics.0.column", "17");
