@@ -39,7 +39,7 @@ static void collect_tests(const Collector *collector, const Directives *directiv
         const Word *word = &g_array_index(directives->tests, Word, i);
         if (file_is_inactive(collector->file, word->offset))
             continue;
-        Use use = {word->name, 0, spot_of(collector->file, word->offset), USE_TESTED};
+        Use use = {.name = word->name, .at = spot_of(collector->file, word->offset), .flags = USE_TESTED};
         if (adds_uses)
             g_array_append_val(collector->trace->uses, use);
         if (word->flags & WORD_UNDEF) {

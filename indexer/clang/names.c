@@ -1,9 +1,12 @@
 #include "indexer/clang/names.h"
 
+#include "indexer/clang/uses.h"
+
 /* Using-declarations are filed under this one name, since they are only ever wanted all together. */
 #define USING_NAME declaration_name("using", strlen("using"))
 
-static void add(Translation *translation, uint64_t name, const Symbol *symbol, Place place, DefinitionType type)
+static void add(Translation *translation, uint64_t name, const Symbol *symbol, Place place, DefinitionType type,
+                uint32_t shape)
 {
     const SymbolDescription *description = &symbol->description;
     Definition definition = {
@@ -13,6 +16,7 @@ static void add(Translation *translation, uint64_t name, const Symbol *symbol, P
         .at = spot_of(place.file, place.offset),
         .qualified_name =
             trace_add_string(translation->trace, description->qualified_name, strlen(description->qualified_name)),
+        .shape = shape,
         .symbol_flags = description->flags,
         .kind = description->kind,
         .type = type,
@@ -27,13 +31,13 @@ void names_add_declaration(Translation *translation, CXCursor declaration, const
                 KINDS_TYPE | KIND_BIT(KIND_FUNCTION) | KIND_BIT(KIND_VARIABLE) | KIND_BIT(KIND_ENUMERATOR)) &&
         !symbol->is_specialization && !is_record_kind(clang_getCursorSemanticParent(declaration).kind))
         add(translation, declaration_name(description->name, strlen(description->name)), symbol, name,
-            DEFINES_DECLARATION);
+            DEFINES_DECLARATION, translation->is_cxx ? parameter_shape(declaration) : 0);
 }
 
 void names_add_using(Translation *translation, const Symbol *alias, Place name)
 {
     if (in_project(name.file))
-        add(translation, USING_NAME, alias, name, DEFINES_USING);
+        add(translation, USING_NAME, alias, name, DEFINES_USING, 0);
 }
 
 static Symbol *find_member(Translation *translation, CXCursor record, const char *name)

@@ -4,7 +4,7 @@
 #include "indexer/clang/library.h"
 #include "indexer/clang/names.h"
 #include "indexer/clang/supplement.h"
-#include "indexer/clang/walk.h"
+#include "indexer/clang/uses.h"
 
 Symbol *walk_symbol(const Walk *walk, CXCursor declaration)
 {
@@ -33,22 +33,6 @@ void record_reference(const Walk *walk, CXSourceLocation location, Symbol *symbo
     record_occurrence(walk->translation, place, symbol, roles, walk->enclosing);
 }
 
-/* Lets the check of shared headers see which overload was chosen where. */
-static void note_overload(Translation *translation, CXSourceLocation location, CXCursor function, const Symbol *symbol)
-{
-    uint32_t offset, declared_offset;
-    const File *file = file_of(translation, location, &offset);
-    const File *declared = file_of(translation, clang_getCursorLocation(function), &declared_offset);
-    const char *name = symbol->description.name;
-    if (!in_project(file) || file->entries == 0)
-        return;
-    translation_rely(translation, spot_of(file, offset), spot_of(declared, declared_offset));
-    if (!g_str_has_prefix(name, "operator")) {
-        Use use = {declaration_name(name, strlen(name)), symbol->description.parent, spot_of(file, offset), USE_CALLED};
-        g_array_append_val(translation->trace->uses, use);
-    }
-}
-
 static void record_function_reference(const Frame *frame, CXCursor target, Symbol *symbol)
 {
     Walk *walk = frame->walk;
@@ -68,7 +52,7 @@ static void record_function_reference(const Frame *frame, CXCursor target, Symbo
     if (!walk->translation->is_cxx)
         return;
     if (symbol->description.kind == KIND_FUNCTION && !walk->is_instantiation)
-        note_overload(walk->translation, location, target, symbol);
+        note_function_use(frame, target, symbol, roles & ROLE_CALL);
     if (symbol->description.flags & SYMBOL_EXTERNAL)
         record_forwarded_constructors(frame, target, symbol);
 }
@@ -163,7 +147,7 @@ void record_candidates(const Frame *frame)
     bool is_call = name->index == 0 && name->parent->cursor.kind == CXCursor_CallExpr;
     record_reference(walk, location, only, ROLE_REFERENCE | (is_call ? ROLE_CALL : 0));
     if (only->description.kind == KIND_FUNCTION && !walk->is_instantiation)
-        note_overload(walk->translation, location, clang_getOverloadedDecl(frame->cursor, 0), only);
+        note_only_candidate(frame, clang_getOverloadedDecl(frame->cursor, 0), only);
 }
 
 /* libclang shows the expressions of a _Generic, but not the types before them. */

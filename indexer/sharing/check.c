@@ -111,23 +111,47 @@ typedef struct {
 
 static Meaning meaning(const Check *check, const Order *order, const Use *use)
 {
-    g_autoptr(GHashTable) overloads = NULL;
-    uint64_t now = order_time(order, use->at), latest_time = 0, sum = 0;
+    uint64_t now = order_time(order, use->at), latest_time = 0;
     Amendment latest = {.at = use->at};
     const Definition *definition;
     for (Matches m = trace_find(check->unit, definitions, use->name); (definition = matches_next(&m));) {
         uint64_t time = time_of(check, order, m.trace, definition);
-        if (time >= now || !bears_on(definition, use))
-            continue;
-        if (definition->type == DEFINES_DECLARATION) {
-            overloads = overloads ? overloads : g_hash_table_new(NULL, NULL);
-            sum += g_hash_table_add(overloads, GSIZE_TO_POINTER(definition->id)) ? definition->id : 0;
-        } else if (time > latest_time) {
+        if (time < now && time > latest_time && bears_on(definition, use)) {
             latest = (Amendment){use->at, m.trace, definition};
             latest_time = time;
         }
     }
-    return (Meaning){overloads ? sum : macro_meaning(check, latest.definition), latest};
+    return (Meaning){macro_meaning(check, latest.definition), latest};
+}
+
+static bool is_declared_before(const Check *check, const Order *order, const Use *use, uint64_t function)
+{
+    const Definition *definition;
+    for (Matches m = trace_find(check->unit, definitions, use->name); (definition = matches_next(&m));)
+        if (definition->id == function && order_time(order, definition->at) < order_time(order, use->at))
+            return true;
+    return false;
+}
+
+/* Whether another overload could take the call from one that fits its arguments exactly. */
+static bool could_win(const Definition *rival, const Use *use)
+{
+    return use->shape == 0 || (rival->shape ? rival->shape == use->shape : use->flags & USE_TEMPLATE);
+}
+
+/* An overload that a plain parse lacks matters if it was chosen, and one that only a plain parse has if it could be. */
+static bool changes_overload(const Check *check, const Use *use)
+{
+    const Definition *rival;
+    for (Matches m = trace_find(check->unit, definitions, use->name); (rival = matches_next(&m));) {
+        bool is_chosen = rival->id == use->chosen || use->chosen == 0;
+        if (!bears_on(rival, use) || !(is_chosen || could_win(rival, use)))
+            continue;
+        bool in_shared = is_declared_before(check, &check->shared, use, rival->id);
+        if (in_shared != is_declared_before(check, &check->plain, use, rival->id) && (is_chosen || !in_shared))
+            return true;
+    }
+    return false;
 }
 
 static bool is_also_declared(const Check *check, Amendment macro)
@@ -141,6 +165,11 @@ static void check_use(Check *check, const Use *use, Spot definition)
 {
     if (!check->plain.entered[use->at.file])
         return;
+    if (use->flags & USE_FUNCTION) {
+        if (changes_overload(check, use))
+            conflict(check, use->at, definition, "a call may choose another overload");
+        return;
+    }
     Meaning shared = meaning(check, &check->shared, use), plain = meaning(check, &check->plain, use);
     if (shared.key == plain.key)
         return;
@@ -191,7 +220,7 @@ static bool check_later_uses(uint64_t name, void *context)
     const Use *use;
     for (Matches m = trace_find(check->unit->base, uses, name); (use = matches_next(&m));) {
         bool is_direct = name == early->definition->name;
-        Use reached = {early->definition->name, use->scope, use->at, is_direct ? use->flags : USE_CALLED};
+        Use reached = is_direct ? *use : (Use){.name = early->definition->name, .at = use->at, .flags = USE_CALLED};
         if (!is_direct && (use->flags & USE_TESTED))
             continue;
         if (order_time(&check->plain, use->at) > early->time && bears_on(early->definition, &reached) &&

@@ -57,6 +57,7 @@ typedef struct {
     Spot at;
     uint32_t sequence; /* counts the preprocessor's events in this parse */
     uint32_t qualified_name;
+    uint32_t shape; /* of a function's parameters; 0 for a template */
     uint16_t symbol_flags;
     uint8_t kind, type;
 } Definition;
@@ -84,6 +85,8 @@ typedef enum {
      */
     USE_CONSTANT = 1 << 2,
     USE_INERT = 1 << 3, /* a constant that meant nothing, like one that ends up in a string; each of these is listed */
+    USE_FUNCTION = 1 << 4,
+    USE_TEMPLATE = 1 << 5, /* the function that was chosen is one */
 } UseFlag;
 
 /* An identifier in active code or a directive, once between two includes; or a call of an overloadable function. */
@@ -92,6 +95,9 @@ typedef struct {
     uint64_t scope; /* the function's parent */
     Spot at;
     uint32_t flags;
+    /* For a function: */
+    uint32_t shape;  /* of the arguments, if they fit it with no conversion; else 0 */
+    uint64_t chosen; /* its id; 0 if it was the only candidate of a call that is still open */
 } Use;
 
 /* A use and a definition of one name in two files, which some unit might meet in the other order. */

@@ -33,6 +33,10 @@ static const struct {
     {"void plain();", "", "extern \"C\" {\n#include \"first.h\"\n}",
      "#include \"own.h\"\n" ALL "void odd() { plain(); }", "", SHARERS},
     /* What differs and needs no parse of its own. */
+    {"void draw(char *);", "void draw(int);\ninline void show() { draw(1); }", "",
+     "#include \"big.h\"\n#include \"second.h\"\n#include \"first.h\"\n", "", SHARERS + 1},
+    {"void draw(int);\ninline void show() { draw(1); }", "", "void draw(long);", "#include \"own.h\"\n" ALL, "",
+     SHARERS + 1},
     {"#define LOG() say(PREFIX)\nvoid say(const char *);", "", "", ALL "#define PREFIX \"odd\"\nvoid odd() { LOG(); }",
      "", SHARERS + 1},
     {"template <class T> void start(T &t) { t.go(); }", "", "",
