@@ -34,6 +34,9 @@ static bool is_called_through(const Frame *frame)
     /* An element of a table of functions. */
     while (callee->index == 0 && callee->parent->cursor.kind == CXCursor_ArraySubscriptExpr)
         callee = whole_callee(callee->parent);
+    if (callee->index == 1 &&
+        (is_binary(callee->parent, CXBinaryOperator_PtrMemD) || is_binary(callee->parent, CXBinaryOperator_PtrMemI)))
+        callee = whole_callee(callee->parent);
     if (callee->index != 0 || callee->parent->cursor.kind != CXCursor_CallExpr)
         return false;
     CXCursor called = clang_getCursorReferenced(callee->parent->cursor);
@@ -137,9 +140,9 @@ static uint32_t access_of(const Frame *frame)
     case CXCursor_ArraySubscriptExpr:
         return frame->index == 0 && is_array_type(canonical_type_of(frame->cursor)) ? access_of(parent) : ROLE_READ;
     case CXCursor_BinaryOperator:
-        return frame->index == 0 && clang_getCursorBinaryOperatorKind(parent->cursor) == CXBinaryOperator_Assign
-                   ? ROLE_WRITE
-                   : ROLE_READ;
+        if (frame->index == 0 && is_binary(parent, CXBinaryOperator_PtrMemD))
+            return access_of(parent);
+        return frame->index == 0 && is_binary(parent, CXBinaryOperator_Assign) ? ROLE_WRITE : ROLE_READ;
     case CXCursor_CompoundAssignOperator:
         return frame->index == 0 ? ROLE_READ | ROLE_WRITE : ROLE_READ;
     case CXCursor_UnaryOperator:
@@ -153,7 +156,12 @@ static uint32_t access_of(const Frame *frame)
     case CXCursor_UnaryExpr: /* sizeof and alignof */
         return 0;
     default:
-        /* C converts whatever it reads, so this is the operand of a typeof. */
+        /* What is cast without being converted first is cast to a reference. */
+        if (is_cast_kind(parent->cursor.kind))
+            return access_of(parent);
+        if (clang_isDeclaration(parent->cursor.kind) && frame->cursor.kind != CXCursor_ParenExpr)
+            return ROLE_READ; /* the size of an array */
+        /* C converts whatever else it reads, so this is the operand of a typeof. */
         return frame->walk->translation->is_cxx ? ROLE_READ : 0;
     }
 }

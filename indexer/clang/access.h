@@ -18,3 +18,8 @@ static inline bool is_unary(const Frame *frame, enum CXUnaryOperatorKind kind)
 {
     return frame->cursor.kind == CXCursor_UnaryOperator && clang_getCursorUnaryOperatorKind(frame->cursor) == kind;
 }
+
+static inline bool is_binary(const Frame *frame, enum CXBinaryOperatorKind kind)
+{
+    return frame->cursor.kind == CXCursor_BinaryOperator && clang_getCursorBinaryOperatorKind(frame->cursor) == kind;
+}

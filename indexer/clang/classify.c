@@ -26,8 +26,8 @@ Kind kind_of(CXCursor declaration)
         return KIND_STRUCT;
     case CXCursor_UnionDecl:
         return KIND_UNION;
-    case CXCursor_EnumDecl:
-        return KIND_ENUM;
+    case CXCursor_EnumDecl: /* or, if it is no type, a `using enum` */
+        return clang_getCursorType(declaration).kind == CXType_Invalid ? KIND_NONE : KIND_ENUM;
     case CXCursor_EnumConstantDecl:
         return KIND_ENUMERATOR;
     case CXCursor_TypedefDecl:
@@ -106,4 +106,41 @@ bool is_undeclared_function(CXCursor function)
     return clang_Cursor_isNull(clang_getCursorDefinition(function)) &&
            (clang_Range_isNull(extent) ||
             clang_equalLocations(clang_getCursorLocation(function), clang_getRangeStart(extent)));
+}
+
+bool is_inherited_constructor(CXCursor function)
+{
+    if (function.kind != CXCursor_Constructor || is_implicit_member(function))
+        return false;
+    /* It keeps the name of the base. */
+    g_auto(CXString) spelling = clang_getCursorSpelling(function);
+    g_autofree char *name = g_strndup(cx_text(spelling), strcspn(cx_text(spelling), "<"));
+    return !cursor_is_named(clang_getCursorSemanticParent(function), name);
+}
+
+static bool takes_the_same(CXType a, CXType b)
+{
+    bool is_same = clang_getNumArgTypes(a) == clang_getNumArgTypes(b);
+    for (int i = 0; is_same && i < clang_getNumArgTypes(a); i++)
+        is_same = clang_equalTypes(clang_getArgType(a, i), clang_getArgType(b, i));
+    return is_same;
+}
+
+CXCursor constructor_in_bases(CXType record, CXCursor inherited)
+{
+    g_auto(CXString) name = clang_getCursorSpelling(inherited);
+    g_autoptr(GArray) bases = type_bases(record);
+    CXCursor found = clang_getNullCursor();
+    for (guint i = 0; i < bases->len && clang_Cursor_isNull(found); i++) {
+        CXType base = canonical_type_of(cursor_at(bases, i));
+        g_autoptr(GArray) methods = type_methods(base);
+        for (guint j = 0; j < methods->len; j++) {
+            CXCursor method = cursor_at(methods, j);
+            if (method.kind == CXCursor_Constructor && cursor_is_named(method, cx_text(name)) &&
+                takes_the_same(canonical_type_of(method), canonical_type_of(inherited)))
+                return method;
+        }
+        found = constructor_in_bases(base, inherited);
+    }
+    return found;
 }

@@ -14,3 +14,8 @@ bool is_undeclared_function(CXCursor function);
 bool is_explicit_specialization(Translation *translation, CXCursor declaration, CXCursor template);
 /* The template, or member of a template, that the declaration was made from; else a null cursor. */
 CXCursor instantiated_from(Translation *translation, CXCursor declaration);
+
+/* One that the compiler made for `using Base::Base`. */
+bool is_inherited_constructor(CXCursor function);
+/* The constructor that it stands for; a null cursor if that is a template. */
+CXCursor constructor_in_bases(CXType record, CXCursor inherited);

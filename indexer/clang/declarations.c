@@ -122,6 +122,25 @@ static Enclosing record_declaration(const Frame *frame, Place name)
     return own;
 }
 
+/* The names in `int add(a, b) int a, b; {`, of which the tree has only the second of each. */
+static void record_identifier_list(const Frame *function)
+{
+    Walk *walk = function->walk;
+    Place name = place_of(walk->translation, clang_getCursorLocation(function->cursor));
+    Lexer lexer = place_lexer(name);
+    lexer_next_code(&lexer);
+    Token before = lexer_next_code(&lexer);
+    for (unsigned i = 0; !name.is_expanded && token_is(&lexer, before, i == 0 ? "(" : ","); i++) {
+        Token token = lexer_next_code(&lexer);
+        before = lexer_next_code(&lexer);
+        if (token.type == TOKEN_IDENTIFIER && !is_resolved(name.file, token.offset) &&
+            (token_is(&lexer, before, ",") || token_is(&lexer, before, ")")))
+            record_occurrence(walk->translation, place_written(name.file, token.offset),
+                              walk_symbol(walk, clang_Cursor_getArgument(function->cursor, i)), ROLE_DECLARATION,
+                              walk->enclosing);
+    }
+}
+
 static enum CXChildVisitResult walk_unless_generated(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *context)
 {
     Frame *function = context;
@@ -154,6 +173,8 @@ static void walk_inside(Frame *frame, Enclosing own)
         walk_children(frame);
     if (walk->translation->is_cxx)
         record_implicit_calls(frame);
+    else if (own.file)
+        record_identifier_list(frame);
 
     walk->enclosing = outer;
     if (is_owner(frame))
@@ -165,8 +186,23 @@ static bool is_variable_instance(CXCursor cursor)
     if (cursor.kind != CXCursor_UnexposedDecl && cursor.kind != CXCursor_VarDecl)
         return false;
     g_auto(CXString) usr = clang_getCursorUSR(cursor);
-    const char *name = strrchr(cx_text(usr), '>');
-    return name && name[1] == '#' && !strstr(name, "@");
+    g_auto(CXString) name = clang_getCursorSpelling(cursor);
+    g_autofree char *with_arguments = g_strconcat("@", cx_text(name), ">", NULL);
+    return *cx_text(name) && strstr(cx_text(usr), with_arguments);
+}
+
+/* libclang shows `pi<int> = 3` as it shows an instantiation, so it counts as one more definition of its template. */
+static void record_if_variable_specialization(const Frame *frame)
+{
+    Translation *translation = frame->walk->translation;
+    Place name = place_of(translation, clang_getCursorLocation(frame->cursor));
+    Lexer lexer = place_lexer(name);
+    lexer_next_code(&lexer);
+    if (is_function_kind(frame->cursor.kind) || !token_is(&lexer, lexer_next_code(&lexer), "<"))
+        return;
+    Symbol *symbol = symbol_of(translation, frame->cursor);
+    record_extent(translation, name, span_of(translation, frame->cursor, name), symbol, false);
+    record_occurrence(translation, name, symbol, ROLE_DEFINITION, (Enclosing){0});
 }
 
 /* Clang lists the functions and variables that it has instantiated among the unit's own declarations. */
@@ -186,6 +222,7 @@ static bool walk_if_instantiated(Frame *frame, const File *file)
         record_reference(walk, clang_getCursorLocation(cursor), symbol_of(translation, cursor), ROLE_REFERENCE);
         walk_children(frame);
     } else if (in_project(file)) {
+        record_if_variable_specialization(frame);
         walk->is_instantiation = true;
         walk_inside(frame, (Enclosing){0});
         walk->is_instantiation = false;
@@ -193,6 +230,13 @@ static bool walk_if_instantiated(Frame *frame, const File *file)
         keep_what_library_calls(walk, cursor);
     }
     return true;
+}
+
+static enum CXChildVisitResult locate_alias(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *location)
+{
+    if (cursor.kind == CXCursor_TypeAliasDecl)
+        *(CXSourceLocation *)location = clang_getCursorLocation(cursor);
+    return CXChildVisit_Continue;
 }
 
 void walk_declaration(Frame *frame)
@@ -214,7 +258,9 @@ void walk_declaration(Frame *frame)
     }
 
     Enclosing own = {0};
-    /* An alias template has the alias itself as a child. */
+    /* An alias template stands at its `using`, and has the alias itself as a child. */
+    if (cursor.kind == CXCursor_TypeAliasTemplateDecl)
+        clang_visitChildren(cursor, locate_alias, &location);
     bool is_repeat =
         frame->parent->cursor.kind == CXCursor_TypeAliasTemplateDecl && cursor.kind == CXCursor_TypeAliasDecl;
     if (!walk->is_instantiation && !is_repeat) {

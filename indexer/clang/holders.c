@@ -9,6 +9,11 @@ static bool is_designated(CXCursor element)
     return element.kind == CXCursor_UnexposedExpr && clang_getCursorType(element).kind == CXType_Void;
 }
 
+static bool is_designator(const Frame *frame)
+{
+    return is_designated(frame->cursor) && frame->parent->cursor.kind == CXCursor_InitListExpr;
+}
+
 /* A position in an aggregate, which an initializer with its inner braces left out steps through one scalar at a time.
  */
 typedef struct {
@@ -105,21 +110,9 @@ static bool follow_designators(GArray *levels, CXCursor element)
     return true;
 }
 
-/* The innermost field that an element without a designator initializes, or a null cursor. */
-static CXCursor field_by_position(const Frame *element, CXType aggregate)
+static CXCursor innermost_field(const GArray *levels)
 {
-    g_autoptr(GArray) siblings = cursor_children(element->parent->cursor);
-    g_autoptr(GArray) levels = g_array_new(false, false, sizeof(Level));
-    g_array_set_clear_func(levels, level_clear);
-    descend(levels, aggregate);
-    bool is_known = true;
-    for (guint i = 0; i <= element->index && i < siblings->len; i++) {
-        if (i > 0)
-            innermost(levels)->index++;
-        CXCursor sibling = cursor_at(siblings, i);
-        is_known = is_designated(sibling) ? follow_designators(levels, sibling) : is_known && approach(levels, sibling);
-    }
-    for (guint i = levels->len; is_known && i-- > 0;) {
+    for (guint i = levels->len; i-- > 0;) {
         const Level *level = &g_array_index(levels, Level, i);
         if (level->fields)
             return cursor_at(level->fields, level->index);
@@ -127,11 +120,36 @@ static CXCursor field_by_position(const Frame *element, CXType aggregate)
     return clang_getNullCursor();
 }
 
+/* For each element of the list, the innermost field that it initializes, or a null cursor. */
+static GArray *fields_by_position(CXCursor list, CXType aggregate)
+{
+    GArray *parts = cursor_children(list);
+    g_autoptr(GArray) levels = g_array_new(false, false, sizeof(Level));
+    g_array_set_clear_func(levels, level_clear);
+    descend(levels, aggregate);
+    bool is_known = true;
+    for (guint i = 0; i < parts->len; i++) {
+        CXCursor element = cursor_at(parts, i);
+        is_known = is_designated(element) ? follow_designators(levels, element) : is_known && approach(levels, element);
+        g_array_index(parts, CXCursor, i) = is_known ? innermost_field(levels) : clang_getNullCursor();
+        innermost(levels)->index++;
+    }
+    return parts;
+}
+
+static CXCursor part_at(const Frame *frame, unsigned index)
+{
+    return index < frame->parts->len ? cursor_at(frame->parts, index) : clang_getNullCursor();
+}
+
 static CXCursor holder_in_list(const Frame *element)
 {
-    const Frame *list = element->parent;
+    Frame *list = element->parent;
     CXType type = canonical_type_of(list->cursor);
-    return without_arrays(type).kind == CXType_Record ? field_by_position(element, type) : holder_of(list);
+    if (without_arrays(type).kind != CXType_Record)
+        return holder_of(list);
+    list->parts = list->parts ? list->parts : fields_by_position(list->cursor, type);
+    return part_at(list, element->index);
 }
 
 static CXCursor holder_by_designator(const Frame *designated)
@@ -159,23 +177,34 @@ static CXCursor assigned_declaration(CXCursor target)
 
 static CXCursor sibling_of(const Frame *frame, unsigned index)
 {
-    g_autoptr(GArray) siblings = cursor_children(frame->parent->cursor);
-    return index < siblings->len ? cursor_at(siblings, index) : clang_getNullCursor();
+    Frame *parent = frame->parent;
+    parent->parts = parent->parts ? parent->parts : cursor_children(parent->cursor);
+    return part_at(parent, index);
+}
+
+/* The outermost expression that has the same value. */
+static const Frame *whole_value(const Frame *value)
+{
+    for (const Frame *parent = value->parent;; value = parent, parent = parent->parent) {
+        bool passes = (is_wrapper(parent) && !is_designator(parent)) || is_cast_kind(parent->cursor.kind) ||
+                      is_unary(parent, CXUnaryOperator_AddrOf) ||
+                      (parent->cursor.kind == CXCursor_ConditionalOperator && value->index > 0);
+        if (!passes)
+            return value;
+    }
 }
 
 static CXCursor holder_of(const Frame *value)
 {
+    value = whole_value(value);
     const Frame *parent = value->parent;
-    if (is_designated(parent->cursor) && parent->parent->cursor.kind == CXCursor_InitListExpr)
+    if (is_designator(parent))
         return holder_by_designator(parent);
-    if (is_wrapper(parent) || is_cast_kind(parent->cursor.kind) || is_unary(parent, CXUnaryOperator_AddrOf) ||
-        (parent->cursor.kind == CXCursor_ConditionalOperator && value->index > 0))
-        return holder_of(parent);
     switch (parent->cursor.kind) {
     case CXCursor_InitListExpr:
         return holder_in_list(value);
     case CXCursor_BinaryOperator:
-        if (value->index == 1 && clang_getCursorBinaryOperatorKind(parent->cursor) == CXBinaryOperator_Assign)
+        if (value->index == 1 && is_binary(parent, CXBinaryOperator_Assign))
             return assigned_declaration(sibling_of(value, 0));
         return clang_getNullCursor();
     case CXCursor_Constructor: {
@@ -203,4 +232,7 @@ void record_holder(const Frame *frame, Symbol *function)
     Translation *translation = frame->walk->translation;
     record_relation(translation, file_of(translation, clang_getCursorLocation(frame->cursor), NULL), RELATION_HOLDS,
                     walk_symbol(frame->walk, holder), function);
+    const Frame *user = whole_value(frame)->parent;
+    if (is_binary(user, CXBinaryOperator_Assign)) /* `a = b = f` */
+        record_holder(user, function);
 }

@@ -57,9 +57,30 @@ static bool is_special(CXCursor method, Special special)
         return clang_CXXConstructor_isCopyConstructor(method);
     case SPECIAL_MOVE:
         return clang_CXXConstructor_isMoveConstructor(method);
+    case SPECIAL_COPY_ASSIGNMENT:
+        return clang_CXXMethod_isCopyAssignmentOperator(method);
+    case SPECIAL_MOVE_ASSIGNMENT:
+        return clang_CXXMethod_isMoveAssignmentOperator(method);
     default:
         return method.kind == CXCursor_Destructor;
     }
+}
+
+/* SPECIAL_COUNT if it is none. */
+static Special special_of(CXCursor method)
+{
+    Special special = 0;
+    while (special < SPECIAL_COUNT && !is_special(method, special))
+        special++;
+    return special;
+}
+
+/* What cannot be moved is copied. */
+static Special fallback_for(Special special)
+{
+    return special == SPECIAL_MOVE              ? SPECIAL_COPY
+           : special == SPECIAL_MOVE_ASSIGNMENT ? SPECIAL_COPY_ASSIGNMENT
+                                                : special;
 }
 
 static const GPtrArray *special_calls(Walk *walk, CXType type, Special special);
@@ -101,8 +122,8 @@ static void add_member_calls(Walk *walk, CXType record, Special special, CXCurso
     }
 }
 
-/* What constructing or destroying such an object calls: its own member if it declares one, else those of its parts.
- * NULL for a type that is not one of the project's classes. */
+/* What constructing, assigning or destroying such an object calls: its own member if it declares one, else those of its
+ * parts. NULL for a type that is not one of the project's classes. */
 static const GPtrArray *special_calls(Walk *walk, CXType type, Special special)
 {
     type = without_arrays(type);
@@ -116,7 +137,7 @@ static const GPtrArray *special_calls(Walk *walk, CXType type, Special special)
     cursor_table_insert(walk->specials[special], record, calls);
 
     g_autoptr(GArray) methods = type_methods(type);
-    const Special choices[] = {special, special == SPECIAL_MOVE ? SPECIAL_COPY : special};
+    const Special choices[] = {special, fallback_for(special)};
     for (size_t choice = 0; choice < G_N_ELEMENTS(choices); choice++) {
         for (guint i = 0; i < methods->len; i++) {
             Symbol *symbol = is_special(cursor_at(methods, i), choices[choice])
@@ -169,14 +190,28 @@ static bool find_class_name(Place *place, const char *name)
     return true;
 }
 
-void record_construction(const Frame *frame)
+/* A member that the compiler wrote calls those of the object's parts. */
+static void record_generated_call(Walk *walk, CXCursor method, CXSourceLocation location)
+{
+    Special special = special_of(method);
+    if (special < SPECIAL_COUNT)
+        record_calls_at(walk, location,
+                        special_calls(walk, canonical_type_of(clang_getCursorSemanticParent(method)), special), false);
+}
+
+void record_unseen_construction(Walk *walk, CXCursor constructor, CXSourceLocation location)
+{
+    Symbol *symbol = symbol_of(walk->translation, constructor);
+    if (symbol)
+        record_call_at(walk, location, symbol, 0);
+    else
+        record_generated_call(walk, constructor, location);
+}
+
+static void record_construction(const Frame *frame, CXCursor constructor)
 {
     Walk *walk = frame->walk;
-    CXCursor constructor = clang_getCursorReferenced(frame->cursor);
-    if (constructor.kind != CXCursor_Constructor)
-        return;
-    CXType type = canonical_type_of(frame->cursor);
-    record_instance_relations(walk, type);
+    record_instance_relations(walk, canonical_type_of(frame->cursor));
     Symbol *symbol = symbol_of(walk->translation, constructor);
     CXSourceLocation location = clang_getCursorLocation(frame->cursor);
     Place place = place_of(walk->translation, location);
@@ -184,22 +219,39 @@ void record_construction(const Frame *frame)
     bool is_at_variable =
         clang_isDeclaration(user->cursor.kind) && clang_equalLocations(location, clang_getCursorLocation(user->cursor));
 
-    if (!symbol) {
-        for (Special special = 0; special < SPECIAL_DESTRUCTOR; special++)
-            if (is_special(constructor, special))
-                record_calls_at(walk, implicit_location(frame), special_calls(walk, type, special), false);
-    } else if (!is_at_variable && find_class_name(&place, symbol->description.name)) {
+    supplement_note_construction(walk, location);
+    if (!symbol)
+        record_generated_call(walk, constructor, implicit_location(frame));
+    else if (!is_at_variable && find_class_name(&place, symbol->description.name))
         record_occurrence(walk->translation, place, symbol, ROLE_REFERENCE | ROLE_CALL, walk->enclosing);
-    } else {
+    else
         record_implicit_call(frame, symbol, 0);
-    }
+}
 
-    /* A temporary dies where it is made. */
+/* A temporary dies where it is made. */
+static void record_end_of_temporary(const Frame *frame)
+{
+    const Frame *user = user_of(frame);
     if (user->cursor.kind == CXCursor_CXXFunctionalCastExpr)
         user = user_of(user);
-    if (user->cursor.kind == CXCursor_CompoundStmt || user->cursor.kind == CXCursor_CallExpr ||
-        user->cursor.kind == CXCursor_MemberRefExpr)
-        record_calls_at(walk, location, special_calls(walk, type, SPECIAL_DESTRUCTOR), false);
+    if (user->cursor.kind != CXCursor_CompoundStmt && user->cursor.kind != CXCursor_CallExpr &&
+        user->cursor.kind != CXCursor_MemberRefExpr)
+        return;
+    const GPtrArray *calls = special_calls(frame->walk, canonical_type_of(frame->cursor), SPECIAL_DESTRUCTOR);
+    if (calls && calls->len > 0)
+        record_calls_at(frame->walk, clang_getCursorLocation(frame->cursor), calls, false);
+}
+
+void record_call(const Frame *frame)
+{
+    CXCursor callee = clang_getCursorReferenced(frame->cursor);
+    if (callee.kind == CXCursor_Constructor)
+        record_construction(frame, callee);
+    else if (callee.kind == CXCursor_CXXMethod && !symbol_of(frame->walk->translation, callee))
+        record_generated_call(frame->walk, callee, clang_getCursorLocation(frame->cursor));
+    if (callee.kind == CXCursor_Constructor ||
+        (is_function_kind(callee.kind) && clang_getResultType(canonical_type_of(callee)).kind == CXType_Record))
+        record_end_of_temporary(frame);
 }
 
 void record_deletion(const Frame *frame)
@@ -240,9 +292,9 @@ static void record_member_calls(const Frame *frame)
     if (record.kind != CXType_Record || clang_CXXMethod_isDeleted(function) ||
         !(is_defaulted || clang_isCursorDefinition(function)))
         return;
-    Special special = function.kind == CXCursor_Destructor ? SPECIAL_DESTRUCTOR : SPECIAL_DEFAULT;
-    while (is_defaulted && special < SPECIAL_DESTRUCTOR && !is_special(function, special))
-        special++;
+    Special special = function.kind == CXCursor_Constructor && !is_defaulted ? SPECIAL_DEFAULT : special_of(function);
+    if (special == SPECIAL_COUNT)
+        return;
     CXCursorSet given = NULL;
     if (special == SPECIAL_DEFAULT && !is_defaulted && !(given = written_initializers(function, record)))
         return;
@@ -256,7 +308,8 @@ static void record_member_calls(const Frame *frame)
 void record_implicit_calls(const Frame *frame)
 {
     CXCursor cursor = frame->cursor;
-    if (cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_Destructor)
+    if (cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_Destructor ||
+        (cursor.kind == CXCursor_CXXMethod && clang_CXXMethod_isDefaulted(cursor)))
         record_member_calls(frame);
     if (cursor.kind == CXCursor_VarDecl && clang_isCursorDefinition(cursor))
         record_calls_at(frame->walk, clang_getCursorLocation(cursor),

@@ -9,8 +9,10 @@ void record_calls_at(const Walk *walk, CXSourceLocation location, const GPtrArra
 
 /* A call that the expression makes without naming it. It stands at the variable being initialized, if there is one. */
 void record_implicit_call(const Frame *expression, Symbol *function, uint32_t roles);
-/* For a CallExpr, if it calls a constructor. */
-void record_construction(const Frame *frame);
+/* For a CallExpr: a constructor, what a generated member calls, and the destructor of a temporary. */
+void record_call(const Frame *frame);
+/* For one that the tree does not show. */
+void record_unseen_construction(Walk *walk, CXCursor constructor, CXSourceLocation location);
 void record_deletion(const Frame *frame);
 /* For a declaration: a variable's destructor, a loop's begin and end, what a constructor or destructor adds. */
 void record_implicit_calls(const Frame *frame);

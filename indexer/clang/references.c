@@ -123,10 +123,30 @@ void record_capture(const Frame *frame)
                      is_new ? ROLE_DEFINITION : ROLE_REFERENCE);
 }
 
+/* The tree shows a braced list as it was written, before an overload was chosen for each element. */
+static bool record_if_listed(const Frame *name, CXSourceLocation location)
+{
+    const Frame *list = name->parent;
+    while (is_wrapper(list) || is_unary(list, CXUnaryOperator_AddrOf))
+        list = list->parent;
+    if (list->cursor.kind != CXCursor_InitListExpr || name->walk->is_instantiation || !name->walk->supplement)
+        return false;
+    enum CXTypeKind kind = without_arrays(canonical_type_of(list->cursor)).kind;
+    CXCursor chosen = supplement_named(name->walk, location);
+    Symbol *symbol = is_function_kind(chosen.kind) ? walk_symbol(name->walk, chosen) : NULL;
+    if (!symbol || (kind != CXType_Record && kind != CXType_Pointer && kind != CXType_MemberPointer))
+        return false;
+    record_function_reference(name, chosen, symbol);
+    return true;
+}
+
 void record_candidates(const Frame *frame)
 {
     Walk *walk = frame->walk;
     CXSourceLocation location = clang_getCursorLocation(frame->cursor);
+    const Frame *name = frame->parent->cursor.kind == CXCursor_DeclRefExpr ? frame->parent : frame;
+    if (record_if_listed(name, location))
+        return;
     unsigned count = clang_getNumOverloadedDecls(frame->cursor);
     supplement_note(walk, location);
     if (frame->parent->cursor.kind == CXCursor_UsingDeclaration) {
@@ -143,7 +163,6 @@ void record_candidates(const Frame *frame)
     Symbol *only = count == 1 ? walk_symbol(walk, clang_getOverloadedDecl(frame->cursor, 0)) : NULL;
     if (!only || !only->description.name || g_str_has_prefix(only->description.name, "operator"))
         return;
-    const Frame *name = frame->parent->cursor.kind == CXCursor_DeclRefExpr ? frame->parent : frame;
     bool is_call = name->index == 0 && name->parent->cursor.kind == CXCursor_CallExpr;
     record_reference(walk, location, only, ROLE_REFERENCE | (is_call ? ROLE_CALL : 0));
     if (only->description.kind == KIND_FUNCTION && !walk->is_instantiation)

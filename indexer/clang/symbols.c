@@ -179,15 +179,25 @@ static Symbol *create_tag(Translation *translation, CXCursor cursor, Kind kind, 
     return symbol;
 }
 
+/* The name to use instead of clang's `Box<T>` or `operator type-parameter-0-0`, or NULL. */
+static char *tidy_function_name(CXCursor function, Kind kind, const char *name)
+{
+    if (kind == KIND_CONSTRUCTOR || kind == KIND_DESTRUCTOR)
+        return g_strndup(name, strcspn(name, "<"));
+    if (!strstr(name, "type-parameter-"))
+        return NULL;
+    g_auto(CXString) type = clang_getTypeSpelling(clang_getCursorResultType(function));
+    return g_strconcat("operator ", cx_text(type), NULL);
+}
+
 static Symbol *create_function(Translation *translation, CXCursor cursor, Kind kind, const char *name, const File *file)
 {
     CXCursor parent = clang_getCursorSemanticParent(cursor);
     if (is_lambda_class(parent) || (kind != KIND_FUNCTION && is_implicit_member(cursor)) || *name == '<')
         return NULL;
     const Symbol *scope = scope_of(translation, cursor);
-    g_autofree char *bare =
-        kind == KIND_CONSTRUCTOR || kind == KIND_DESTRUCTOR ? g_strndup(name, strcspn(name, "<")) : NULL;
-    name = bare ? bare : name;
+    g_autofree char *tidy = tidy_function_name(cursor, kind, name);
+    name = tidy ? tidy : name;
 
     bool is_internal = kind == KIND_FUNCTION && clang_getCursorLinkage(cursor) != CXLinkage_External;
     uint64_t overload = overload_key(cursor, translation->is_cxx, is_internal && file && !file->is_source);
@@ -237,7 +247,8 @@ static Symbol *create_other(Translation *translation, CXCursor cursor, Kind kind
 static Symbol *create(Translation *translation, CXCursor cursor, bool is_specialization)
 {
     Kind kind = kind_of(cursor);
-    if (kind == KIND_NONE)
+    /* C has no variable that libclang does not name, but it has `__label__`. */
+    if (kind == KIND_NONE || (cursor.kind == CXCursor_UnexposedDecl && !translation->is_cxx))
         return NULL;
     g_auto(CXString) spelling = clang_getCursorSpelling(cursor);
     g_autofree char *repaired =
@@ -271,6 +282,11 @@ static Symbol *resolve(Translation *translation, CXCursor declaration)
 {
     if (declaration.kind == CXCursor_FunctionDecl && is_undeclared_function(declaration))
         return NULL;
+    if (is_inherited_constructor(declaration)) {
+        CXType record = canonical_type_of(clang_getCursorSemanticParent(declaration));
+        CXCursor original = constructor_in_bases(record, declaration);
+        return clang_Cursor_isNull(original) ? NULL : symbol_of(translation, original);
+    }
     CXCursor template = translation->is_cxx ? clang_getSpecializedCursorTemplate(declaration) : clang_getNullCursor();
     if (!clang_Cursor_isNull(template))
         return is_explicit_specialization(translation, declaration, template) ? create(translation, declaration, true)

@@ -85,7 +85,7 @@ static inline Spot spot_of(const File *file, uint32_t offset)
 static inline bool is_declared_in_project(Translation *translation, CXCursor declaration)
 {
     const File *file = file_of(translation, clang_getCursorLocation(declaration), NULL);
-return in_project(file);
+    return in_project(file);
 }
 
 /* A lexer at the spelling; it is empty for a pasted token. */

@@ -49,6 +49,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor G_G
             return CXChildVisit_Continue;
         break;
     case CXCursor_MemberRefExpr:
+    case CXCursor_SizeOfPackExpr:
         record_value_reference(&frame);
         break;
     case CXCursor_TypeRef:
@@ -71,7 +72,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor G_G
         break;
     case CXCursor_CallExpr:
         if (is_cxx)
-            record_construction(&frame);
+            record_call(&frame);
         break;
     case CXCursor_CXXDeleteExpr:
         record_deletion(&frame);
@@ -99,6 +100,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor G_G
 void walk_children(Frame *frame)
 {
     clang_visitChildren(frame->cursor, visit, frame);
+    g_clear_pointer(&frame->parts, g_array_unref);
 }
 
 void walk_translation(Walk *walk)

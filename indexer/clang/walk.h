@@ -9,6 +9,8 @@ typedef enum {
     SPECIAL_DEFAULT,
     SPECIAL_COPY,
     SPECIAL_MOVE,
+    SPECIAL_COPY_ASSIGNMENT,
+    SPECIAL_MOVE_ASSIGNMENT,
     SPECIAL_DESTRUCTOR,
     SPECIAL_COUNT,
 } Special;
@@ -34,10 +36,11 @@ typedef struct Frame Frame;
 struct Frame {
     Walk *walk;
     CXCursor cursor;
-    const Frame *parent; /* NULL for the translation unit */
-    unsigned index;      /* among its parent's children */
-    unsigned children;   /* seen so far */
-    Symbol *symbol;      /* what a declaration declares */
+    Frame *parent;     /* NULL for the translation unit */
+    unsigned index;    /* among its parent's children */
+    unsigned children; /* seen so far */
+    Symbol *symbol;    /* what a declaration declares */
+    GArray *parts;     /* of CXCursor, by child: what holders.c has worked out about the children, or NULL */
 };
 
 /* Records the facts of everything in the project's files, and adds their declarations to the trace. */
