@@ -111,6 +111,11 @@ static bool is_change_without_hunks(Span line)
 
 GArray *diff_parse(Arena *arena, Span text, GError **error)
 {
+    if (text.size && !memchr(text.bytes, '\n', text.size) && memmem(text.bytes, text.size, "@@ -", 4)) {
+        g_set_error(error, REFDEX_ERROR, ERROR_INVALID,
+                    "the diff has lost its line ends; with curl, send it by --data-binary rather than -d");
+        return NULL;
+    }
     size_t mark = byte_order_mark_size(text.bytes, text.size);
     DiffReader reader = {arena, .rest = {text.bytes + mark, text.size - mark}};
     GArray *files = arena_new_array(arena, sizeof(FileDiff));
@@ -131,6 +136,10 @@ GArray *diff_parse(Arena *arena, Span text, GError **error)
         } else if (starts_with(reader.line, "@@ ") && file) {
             if (!read_hunk(&reader, file, error))
                 return NULL;
+        } else if (starts_with(reader.line, "@@ -")) {
+            g_set_error(error, REFDEX_ERROR, ERROR_INVALID, "the hunk at line %u of the diff has no --- and +++ lines",
+                        reader.number);
+            return NULL;
         } else {
             has_text |= !is_blank(reader.line);
             is_diff |= is_change_without_hunks(reader.line);

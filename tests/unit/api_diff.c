@@ -53,6 +53,8 @@ static const struct {
     const char *diff, *message;
 } malformed[] = {
     {"hello\n", "not a unified diff"},
+    {"diff --git a/x.c b/x.c--- a/x.c+++ b/x.c@@ -1 +1 @@-a+b", "--data-binary"},
+    {"diff --git a/x.c b/x.c\n@@ -1 +1 @@\n-a\n+b\n", "the hunk at line 2 of the diff has no ---"},
     {"--- a\n+++ b\n", "line 3 of the diff should start a hunk"},
     {"--- a\n+++ b\n@@@ -1 -1 +1 @@@\n", "should start a hunk"},
     {"--- a\n+++ b\n@@ -1,x +1 @@\n", "malformed header"},
