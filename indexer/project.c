@@ -50,15 +50,41 @@ static void add_once(GPtrArray *texts, const char *text)
         g_ptr_array_add(texts, g_strdup(text));
 }
 
+/* Whether the directories and the file that a pattern names before its first wildcard exist. NULL is the working
+ * directory. */
+static bool leads_somewhere(const char *pattern, const char *directory)
+{
+    size_t size = strcspn(pattern, "*?[");
+    while (pattern[size] && size > 0 && pattern[size] != '/')
+        size--;
+    g_autofree char *start = g_strndup(pattern, size);
+    g_autofree char *path = g_canonicalize_filename(start, directory);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* A pattern starts at the root, unless it only makes sense as a shell would complete it. */
 static bool add_exclude(GPtrArray *excludes, const char *given, const char *directory, const char *root, GError **error)
 {
+    bool is_from_shell = g_path_is_absolute(given) || g_str_has_prefix(given, "../") ||
+                         (!leads_somewhere(given, root) && leads_somewhere(given, NULL));
+    g_autofree char *absolute = g_canonicalize_filename(given, NULL);
     g_autofree char *root_as_typed = g_canonicalize_filename(directory, NULL);
-    const char *relative = path_below(root, given) ? path_below(root, given) : path_below(root_as_typed, given);
+    const char *base = path_below(root, absolute) ? root : root_as_typed;
+    const char *relative = is_from_shell ? path_below(base, absolute) : NULL;
+    if (!relative && g_str_has_prefix(given, "../"))
+        return raise_error(error, ERROR_INVALID, "--exclude %s is outside %s", given, root);
     const char *pattern = relative ? relative : given;
     g_autoptr(Pathspec) pathspec = pathspec_new(&pattern, 1, error);
     if (pathspec)
         add_once(excludes, pattern);
     return pathspec != NULL;
+}
+
+bool project_lacks(const Project *project, const char *pattern)
+{
+    const char *path = pattern + strspn(pattern, "/");
+    return *pattern != ':' && !strchr(path, '\\') && !g_str_has_prefix(path, "@build") &&
+           !leads_somewhere(path, project->scope.root);
 }
 
 static const Statement recall_excludes = {"recall_excludes",

@@ -18,6 +18,10 @@ void summary_print_opening(const Project *project, bool only_built)
         g_autofree char *patterns = g_strjoinv(", ", project->excludes);
         print_line(stdout, "Excluding %s.", patterns);
     }
+    for (GStrv pattern = project->excludes; *pattern; pattern++)
+        if (project_lacks(project, *pattern))
+            print_line(stdout, "  Nothing matches %s; a pattern starts at the top of the tree, and **/ at any depth.",
+                       *pattern);
 }
 
 static const char *plural(unsigned count)

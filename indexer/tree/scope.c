@@ -6,8 +6,9 @@ static bool is_secret_name(const char *name)
 {
     static const char *const keys[] = {"id_rsa",     "id_dsa",        "id_ecdsa", "id_ecdsa_sk",
                                        "id_ed25519", "id_ed25519_sk", NULL};
-    static const char *const suffixes[] = {".env", ".envrc", ".key", ".p12",      ".pfx",
-                                           ".p8",  ".ppk",   ".jks", ".keystore", NULL};
+    static const char *const suffixes[] = {".env", ".envrc", ".key",      ".p12",   ".pfx",    ".p8",
+                                           ".ppk", ".jks",   ".keystore", ".netrc", ".pgpass", ".git-credentials",
+                                           NULL};
     const char *suffix = strrchr(name, '.');
     return suffix ? g_strv_contains(suffixes, suffix) || g_str_has_prefix(name, ".env.") ||
                         g_str_has_prefix(name, ".env-") || g_str_has_prefix(name, ".env_")

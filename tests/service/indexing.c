@@ -97,6 +97,22 @@ TEST(exclusions_add_up_until_they_are_forgotten)
     ck_assert_str_eq(stored_paths(), "a b");
 }
 
+TEST(an_exclusion_as_a_shell_completes_it_holds_and_one_that_misses_is_named)
+{
+    const char *const files[] = {"private/a", "keys/b.txt", "old/c", "src/secret", "src/kept"};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        write_file(text_of("tree/%s", files[i]), "");
+    ck_assert_int_eq(chdir(scratch()), 0);
+    Run first = index_tree("--exclude", "tree/private/", "--exclude", "./tree/keys/*.txt", "--exclude", "secret", NULL);
+    assert_contains(first.out, "Excluding private, keys/*.txt, secret.\n  Nothing matches secret;");
+    ck_assert_int_eq(chdir(scratch_path("tree/src")), 0);
+    index_tree("--exclude", "../old", "--exclude", "**/secret", NULL);
+    ck_assert_str_eq(stored_paths(), "src/kept");
+    Run outside = refdex("index", "..", "--project", project(), "--exclude", "../../src", NULL);
+    ck_assert_int_eq(outside.status, 1);
+    assert_contains(outside.err, "is outside");
+}
+
 TEST(a_compile_database_is_remembered_and_its_loss_degrades_nothing)
 {
     write_file("tree/a.c", "int NAME;\n");

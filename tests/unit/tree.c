@@ -47,7 +47,7 @@ TEST(a_scan_lists_regular_files_once_in_byte_order)
 TEST(secrets_are_left_out_by_name)
 {
     touch(ARGUMENTS(".git/config", "sub/.git", ".env", "a/.env.local", "prod.env", "id_ed25519", "id_rsa.pub",
-                    "tls.key", "env.c", ".gitignore"));
+                    "tls.key", ".netrc", "a/.git-credentials", "env.c", ".gitignore"));
     ck_assert_str_eq(listing("tree", ARGUMENTS(NULL)), ".gitignore env.c id_rsa.pub");
 }
 
