@@ -6,7 +6,7 @@
 --   document   A path, a text, and the merge of all contributions to that file.
 --   text       A file's bytes, in compressed line-aligned chunks.
 --   unit       One parse: its command, the texts that it read, its diagnostics and its contributions.
---   contribution   What some unit learned about one file.
+--   contribution   What some unit learned about one file. A file's only one is not kept: its document stands for it.
 --   segment    An inverted index over some documents: sorted terms in compressed blocks, and dictionaries of names.
 --
 -- Only projects, versions and a snapshot's retirement ever change. Texts, documents, units and contributions are keyed
@@ -63,8 +63,8 @@ CREATE TABLE refdex.documents (
     key       uuid NOT NULL,
     path      bytea NOT NULL,
     text      uuid,                           -- null if the file is listed without its text
-    functions bytea COMPRESSION lz4 NOT NULL, -- the part of the facts that a page of results needs
-    facts     bytea COMPRESSION lz4 NOT NULL, -- common/facts.h
+    functions bytea NOT NULL,                 -- the part of the facts that a page of results needs
+    facts     bytea COMPRESSION lz4 NOT NULL, -- common/packing.h
     PRIMARY KEY (project, key)
 ) WITH (toast_tuple_target = 4080);
 
@@ -106,9 +106,9 @@ CREATE TABLE refdex.diagnostics (
 CREATE TABLE refdex.contributions (
     project integer NOT NULL,
     key     uuid NOT NULL,
-    facts   bytea NOT NULL, -- common/facts.h, compressed with zstd
+    facts   bytea NOT NULL, -- common/packing.h
     PRIMARY KEY (project, key)
-) WITH (toast_tuple_target = 8160);
+);
 
 CREATE TABLE refdex.segments (
     project   integer NOT NULL,
@@ -123,7 +123,7 @@ CREATE TABLE refdex.blocks (
     first_term bytea NOT NULL,
     data       bytea NOT NULL, -- common/terms.c
     PRIMARY KEY (project, segment, first_term)
-) WITH (toast_tuple_target = 8160);
+); -- whole rows of this size would leave a third of each page empty; TOAST's pieces fill it
 
 CREATE TABLE refdex.dictionaries (
     project integer NOT NULL,
@@ -136,6 +136,7 @@ CREATE TABLE refdex.dictionaries (
 -- These arrive compressed, or are digests.
 ALTER TABLE refdex.snapshots ALTER manifest SET STORAGE EXTERNAL, ALTER documents SET STORAGE EXTERNAL,
     ALTER units SET STORAGE EXTERNAL;
+ALTER TABLE refdex.documents ALTER functions SET STORAGE EXTERNAL;
 ALTER TABLE refdex.chunks ALTER data SET STORAGE EXTERNAL;
 ALTER TABLE refdex.units ALTER input_texts SET STORAGE EXTERNAL, ALTER contributions SET STORAGE EXTERNAL;
 ALTER TABLE refdex.contributions ALTER facts SET STORAGE EXTERNAL;
@@ -171,17 +172,18 @@ LANGUAGE sql STABLE AS $$
     FROM chain c JOIN refdex.diagnostics d ON d.project = $1 AND d.unit = c.key
 $$;
 
--- The rest is for people at psql: it unpacks the records of common/facts.h, with the numbers of common/kinds.h.
+-- The rest is for people at psql: it unpacks the records of common/packing.c, with the numbers of common/kinds.h.
 
-CREATE FUNCTION refdex.u16(data bytea, at integer) RETURNS integer LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN get_byte(data, at) | (get_byte(data, at + 1) << 8);
+-- A number whose bytes lie `step` apart.
+CREATE FUNCTION refdex.u16(data bytea, at integer, step integer) RETURNS integer LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN get_byte(data, at) | (get_byte(data, at + step) << 8);
 
-CREATE FUNCTION refdex.u32(data bytea, at integer) RETURNS integer LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN refdex.u16(data, at) | (refdex.u16(data, at + 2) << 16);
+CREATE FUNCTION refdex.u32(data bytea, at integer, step integer) RETURNS integer LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN refdex.u16(data, at, step) | (refdex.u16(data, at + 2 * step, step) << 16);
 
-CREATE FUNCTION refdex.id_at(data bytea, at integer) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN nullif(lpad(to_hex(refdex.u32(data, at + 4)), 8, '0') || lpad(to_hex(refdex.u32(data, at)), 8, '0'),
-              '0000000000000000');
+CREATE FUNCTION refdex.id_at(data bytea, at integer, step integer) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN nullif(lpad(to_hex(refdex.u32(data, at + 4 * step, step)), 8, '0')
+              || lpad(to_hex(refdex.u32(data, at, step)), 8, '0'), '0000000000000000');
 
 -- Bytes as text, escaped if they are not UTF-8.
 CREATE FUNCTION refdex.readable(data bytea) RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT AS $$
@@ -220,16 +222,30 @@ RETURNS TABLE (number integer, id text, parent text, name text, qualified_name t
 LANGUAGE plpgsql IMMUTABLE STRICT AS $$
 DECLARE
     data bytea := facts || ''::bytea;
-    strings integer := length(data) - refdex.u32(data, 28);
+    symbols integer := refdex.u32(data, 4, 1);
+    string integer := length(data) - refdex.u32(data, 28, 1);
+    step integer;
+    field integer;
+    texts text[];
 BEGIN
-    RETURN QUERY
-    SELECT (at - 32) / 48, refdex.id_at(data, at), refdex.id_at(data, at + 8),
-           refdex.string_at(data, strings + refdex.u32(data, at + 16)),
-           refdex.string_at(data, strings + refdex.u32(data, at + 20)),
-           refdex.kind_name(refdex.u16(data, at + 44)),
-           nullif(refdex.string_at(data, strings + refdex.u32(data, at + 24)), '')
-    FROM generate_series(32, 32 + 48 * (refdex.u32(data, 4) - 1), 48) AS at
-    WHERE refdex.u16(data, at + 44) <> 20;
+    FOR i IN 0 .. symbols - 1 LOOP
+        texts := '{}';
+        FOREACH field IN ARRAY '{20,16,24,28}'::integer[] LOOP
+            step := refdex.u32(data, 32 + field * symbols + i, symbols);
+            string := string + greatest(step - 1, 0);
+            texts := texts || CASE WHEN step > 0 AND field <> 28 THEN refdex.string_at(data, string) END;
+        END LOOP;
+        number := i;
+        id := refdex.id_at(data, 32 + i, symbols);
+        parent := refdex.id_at(data, 32 + 8 * symbols + 8 * i, 1);
+        qualified_name := coalesce(texts[1], '');
+        name := coalesce(texts[2], '');
+        signature := texts[3];
+        kind := refdex.kind_name(refdex.u16(data, 32 + 44 * symbols + i, symbols));
+        IF kind IS NOT NULL THEN
+            RETURN NEXT;
+        END IF;
+    END LOOP;
 END $$;
 
 CREATE FUNCTION refdex.facts_occurrences(facts bytea)
@@ -238,21 +254,27 @@ RETURNS TABLE (line integer, byte_column integer, symbol text, name text, qualif
 LANGUAGE plpgsql IMMUTABLE STRICT AS $$
 DECLARE
     data bytea := facts || ''::bytea;
-    occurrences integer := 32 + 48 * refdex.u32(data, 4);
-    functions integer := occurrences + 20 * refdex.u32(data, 8);
+    occurrences integer := refdex.u32(data, 8, 1);
+    functions integer := refdex.u32(data, 12, 1);
+    start integer := 32 + 48 * refdex.u32(data, 4, 1);
 BEGIN
     RETURN QUERY
-    WITH mentioned AS MATERIALIZED (SELECT * FROM refdex.facts_symbols(data))
-    SELECT refdex.u32(data, at), refdex.u32(data, at + 4), s.id, s.name, s.qualified_name, s.kind,
-           refdex.role_names(refdex.u16(data, at + 18)), f.qualified_name
-    FROM generate_series(occurrences, functions - 20, 20) AS at
-    JOIN mentioned s ON s.number = refdex.u32(data, at + 8)
-    LEFT JOIN mentioned f ON f.number = CASE WHEN refdex.u32(data, at + 12) > 0
-                                             THEN refdex.u32(data, functions + 32 * refdex.u32(data, at + 12) - 8) END;
+    WITH mentioned AS MATERIALIZED (SELECT * FROM refdex.facts_symbols(data)),
+    placed AS (SELECT at, sum(refdex.u32(data, at, occurrences)) OVER (ORDER BY at)::integer AS line_number,
+                      refdex.u32(data, at + 12 * occurrences, occurrences) AS function_number
+               FROM generate_series(start, start + occurrences - 1) AS at)
+    SELECT line_number, refdex.u32(data, at + 4 * occurrences, occurrences), s.id, s.name, s.qualified_name, s.kind,
+           refdex.role_names(refdex.u16(data, at + 18 * occurrences, occurrences)), f.qualified_name
+    FROM placed
+    JOIN mentioned s ON s.number = refdex.u32(data, at + 8 * occurrences, occurrences)
+    LEFT JOIN mentioned f ON f.number = CASE WHEN function_number > 0 THEN
+        refdex.u32(data, start + 20 * occurrences + 24 * functions + function_number - 1, functions) END;
 END $$;
 
+-- `facts` is null for a file that no parse read: it has none, or has them in a zstd frame.
 CREATE VIEW refdex.files AS
-SELECT p.name AS project, v.name AS version, refdex.readable(d.path) AS path, d.facts
+SELECT p.name AS project, v.name AS version, refdex.readable(d.path) AS path,
+       CASE WHEN substr(d.facts, 1, 1) NOT IN ('', '\x28') THEN d.facts END AS facts
 FROM refdex.projects p
 JOIN refdex.versions v ON v.project = p.id
 JOIN refdex.snapshots s ON s.project = p.id AND s.id = v.snapshot
@@ -262,10 +284,10 @@ CROSS JOIN LATERAL (SELECT * FROM refdex.documents WHERE project = p.id AND key 
 CREATE VIEW refdex.symbols AS
 SELECT f.project, f.version, s.id, s.name, s.qualified_name, s.kind, max(s.signature) AS signature,
        max(s.parent) AS parent
-FROM refdex.files f CROSS JOIN refdex.facts_symbols(nullif(f.facts, '')) s
+FROM refdex.files f CROSS JOIN refdex.facts_symbols(f.facts) s
 GROUP BY f.project, f.version, s.id, s.name, s.qualified_name, s.kind;
 
 -- What the compiler resolved. Hits by spelling are in the postings alone.
 CREATE VIEW refdex.occurrences AS
 SELECT f.project, f.version, f.path, o.*
-FROM refdex.files f CROSS JOIN refdex.facts_occurrences(nullif(f.facts, '')) o;
+FROM refdex.files f CROSS JOIN refdex.facts_occurrences(f.facts) o;

@@ -1,6 +1,7 @@
 #include "common/excerpt.h"
 
 #include "common/encoding.h"
+#include "common/packing.h"
 
 typedef enum { DETAIL_NONE, DETAIL_FUNCTIONS, DETAIL_FACTS } Detail;
 
@@ -130,8 +131,9 @@ static bool receive(Request request, const char *data, size_t size)
     Detail detail = -request.part;
     excerpt->fetched = detail;
     g_free(excerpt->stored[detail]);
-    excerpt->stored[detail] = g_memdup2(data, size);
-    return facts_open(&excerpt->facts, excerpt->stored[detail], size);
+    GBytes *facts = facts_unpack(data, size, NULL);
+    excerpt->stored[detail] = facts ? g_bytes_unref_to_data(facts, &size) : NULL;
+    return facts && facts_open(&excerpt->facts, excerpt->stored[detail], size);
 }
 
 bool excerpts_fetch(Database *database, Excerpt *const *excerpts, size_t count, GError **error)

@@ -37,6 +37,13 @@ static bool indexes_are_sound(const Facts *facts)
            extents_are_sound(facts, facts->extents, count->extents);
 }
 
+uint64_t facts_size(const FactsHeader *count)
+{
+    return sizeof *count + count->symbols * sizeof(SymbolRecord) + count->occurrences * sizeof(Occurrence) +
+           count->functions * sizeof(Extent) + count->extents * sizeof(Extent) + count->relations * sizeof(Relation) +
+           count->inactive * sizeof(LineRange) + count->string_bytes;
+}
+
 bool facts_open(Facts *facts, const void *data, size_t size)
 {
     *facts = (Facts){.strings = ""};
@@ -44,11 +51,7 @@ bool facts_open(Facts *facts, const void *data, size_t size)
         return size == 0;
 
     const FactsHeader *count = data;
-    uint64_t expected = sizeof *count + count->symbols * sizeof(SymbolRecord) +
-                        count->occurrences * sizeof(Occurrence) + count->functions * sizeof(Extent) +
-                        count->extents * sizeof(Extent) + count->relations * sizeof(Relation) +
-                        count->inactive * sizeof(LineRange) + count->string_bytes;
-    if (expected != size || count->string_bytes == 0 || ((const char *)data)[size - 1] != '\0')
+    if (facts_size(count) != size || count->string_bytes == 0 || ((const char *)data)[size - 1] != '\0')
         return false;
 
     facts->count = *count;

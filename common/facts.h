@@ -1,7 +1,7 @@
 /*
  * What is known about one file: either one unit's contribution, or the merge of all of them in a document.
  *
- * Stored form, little-endian, with no gaps:
+ * Stored form, little-endian, with no gaps (common/packing.h rearranges it for the database):
  *
  *     FactsHeader, SymbolRecord[], Occurrence[], Extent[] (functions), Extent[] (others), Relation[], LineRange[],
  *     strings (each ends in NUL; the one at offset 0 is empty)
@@ -30,6 +30,7 @@ typedef enum {
     SYMBOL_KEPT = 1 << 1,     /* in use even with no reference: main, an include guard, by attribute or implicitly */
     SYMBOL_VIRTUAL = 1 << 2,
     SYMBOL_PRIVATE = 1 << 3, /* belongs to one file, so the same id in another project is another thing */
+    SYMBOL_SPELLED = 1 << 4, /* from Ctags: its only occurrences are its ROLE_SPELLED definitions */
 } SymbolFlag;
 
 /* One for each symbol that the file mentions, in order of id. The signature, type, size and offset are filled in only
@@ -89,6 +90,9 @@ typedef struct {
     const LineRange *inactive;
     const char *strings;
 } Facts;
+
+/* Of the whole stored form, in bytes. */
+uint64_t facts_size(const FactsHeader *count);
 
 /* False if the bytes are not well-formed facts; after true, every index and offset is in range. No bytes at all are
  * empty facts. */

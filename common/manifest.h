@@ -3,6 +3,7 @@
 
 #include "common/database.h"
 #include "common/kinds.h"
+#include "common/language.h"
 #include "common/text.h"
 
 typedef enum {
@@ -12,12 +13,6 @@ typedef enum {
     CONTENT_TOO_LARGE,
     CONTENT_UNREADABLE,
 } Content;
-
-typedef enum {
-    LANGUAGE_OTHER,
-    LANGUAGE_C,
-    LANGUAGE_CXX,
-} Language;
 
 typedef struct {
     Digest key;

@@ -1,10 +1,8 @@
 #include "common/spelling.h"
 
-#include "common/lexer.h"
+#include "common/scanner.h"
 
 #define KEYWORD_MAX_BYTES 16
-
-enum { KEYWORD_OF_C = 1, KEYWORD_OF_CXX };
 
 /* `bool`, `true` and `static_assert` count as C++'s, since most C defines them itself. */
 static const char c_keywords[] =
@@ -21,37 +19,41 @@ static const char cxx_keywords[] =
     "wchar_t xor xor_eq";
 
 typedef struct {
-    GHashTable *languages; /* by word */
+    GHashTable *words;
     uint32_t lengths[256]; /* by first byte, a bit for each length: most names need no lookup */
 } Keywords;
 
-static void add_keywords(Keywords *keywords, const char *list, int language)
+static void add_keywords(Keywords *keywords, const char *list)
 {
     g_autofree char **words = g_strsplit(list, " ", -1);
     for (char **word = words; *word; word++) {
-        g_hash_table_insert(keywords->languages, *word, GINT_TO_POINTER(language));
+        g_hash_table_add(keywords->words, *word);
         keywords->lengths[(uint8_t)**word] |= 1U << strlen(*word);
     }
 }
 
-static const Keywords *all_keywords(void)
+static const Keywords *keywords_of(Language language)
 {
-    static Keywords keywords;
-    static gsize is_ready;
-    if (g_once_init_enter(&is_ready)) {
-        keywords.languages = g_hash_table_new(g_str_hash, g_str_equal);
-        add_keywords(&keywords, c_keywords, KEYWORD_OF_C);
-        add_keywords(&keywords, cxx_keywords, KEYWORD_OF_CXX);
-        g_once_init_leave(&is_ready, true);
+    static Keywords *all[LANGUAGE_LIMIT];
+    if (g_once_init_enter(&all[language])) {
+        Keywords *keywords = g_new0(Keywords, 1);
+        keywords->words = g_hash_table_new(g_str_hash, g_str_equal);
+        if (language <= LANGUAGE_CXX)
+            add_keywords(keywords, c_keywords);
+        if (language == LANGUAGE_CXX)
+            add_keywords(keywords, cxx_keywords);
+        if (language_grammar(language)->keywords)
+            add_keywords(keywords, language_grammar(language)->keywords);
+        g_once_init_leave(&all[language], keywords);
     }
-    return &keywords;
+    return all[language];
 }
 
 typedef struct {
     Lexer lexer;
     Token token;
     const Keywords *keywords;
-    bool is_cxx;
+    bool is_in_directive;
     const Lines *lines;
     uint32_t line; /* index of the line of the latest name */
     const Facts *facts;
@@ -84,8 +86,7 @@ static bool is_keyword(Scan *scan, Token token)
     if (token.length > KEYWORD_MAX_BYTES ||
         !(scan->keywords->lengths[(uint8_t)scan->lexer.text[token.offset]] >> token.length & 1))
         return false;
-    int language = GPOINTER_TO_INT(g_hash_table_lookup(scan->keywords->languages, word_of(scan, token)));
-    return language == KEYWORD_OF_C || (language == KEYWORD_OF_CXX && scan->is_cxx);
+    return g_hash_table_contains(scan->keywords->words, word_of(scan, token));
 }
 
 /* Names must come in order. */
@@ -110,7 +111,7 @@ static void add_unless_resolved(Scan *scan, Token name, uint16_t roles, Kind kin
     Position at = {scan->line + 1, name.offset - scan->lines->starts[scan->line] + 1};
     if (name.length > UINT16_MAX || is_resolved(scan, name, at) || (kind == KIND_NONE && is_keyword(scan, name)))
         return;
-    SpelledHit hit = {at, name.offset, name.length, ROLE_SPELLED | roles, kind};
+    SpelledHit hit = {at, name.offset, name.length, ROLE_SPELLED | roles, kind, scan->is_in_directive};
     g_array_append_val(scan->hits, hit);
 }
 
@@ -167,22 +168,46 @@ static void scan_directive(Scan *scan)
         g_hash_table_remove_all(scan->parameters);
 }
 
-void spelling_find(const char *text, size_t size, const Lines *lines, const Facts *facts, bool is_cxx, GArray *hits)
+static void scan_c(Scan *scan)
+{
+    for (advance(scan); scan->token.type != TOKEN_END;) {
+        scan->is_in_directive = scan->token.type == TOKEN_DIRECTIVE;
+        if (scan->is_in_directive)
+            scan_directive(scan);
+        else
+            scan_token(scan);
+    }
+}
+
+static void scan_other_language(Scan *scan, Language language)
+{
+    Scanner scanner;
+    scanner_init(&scanner, language, scan->lexer.text, scan->lexer.size);
+    for (Token token = scanner_next(&scanner), next; token.type != TOKEN_END; token = next) {
+        next = scanner_next(&scanner);
+        if (token.type != TOKEN_IDENTIFIER)
+            continue;
+        /* In many languages a line end closes a statement. */
+        bool is_call = token_is(&scan->lexer, next, "(") && next.offset <= token.offset + token.length + 1 &&
+                       scanner.text[next.offset - 1] != scan->lines->line_end;
+        add_unless_resolved(scan, token, is_call ? ROLE_REFERENCE | ROLE_CALL : ROLE_REFERENCE, KIND_NONE);
+    }
+}
+
+void spelling_find(const char *text, size_t size, const Lines *lines, const Facts *facts, Language language,
+                   GArray *hits)
 {
     g_autoptr(GHashTable) parameters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) word = g_string_new(NULL);
-    Scan scan = {.keywords = all_keywords(),
-                 .is_cxx = is_cxx,
+    Scan scan = {.keywords = keywords_of(language),
                  .lines = lines,
                  .facts = facts,
                  .parameters = parameters,
                  .word = word,
                  .hits = hits};
     lexer_init(&scan.lexer, text, size, 0);
-    for (advance(&scan); scan.token.type != TOKEN_END;) {
-        if (scan.token.type == TOKEN_DIRECTIVE)
-            scan_directive(&scan);
-        else
-            scan_token(&scan);
-    }
+    if (language > LANGUAGE_CXX)
+        scan_other_language(&scan, language);
+    else if (language != LANGUAGE_OTHER)
+        scan_c(&scan);
 }

@@ -1,16 +1,18 @@
-/* Hits by spelling: the identifiers of a C or C++ text that no parse resolved. They are derived, never stored in facts.
- */
+/* Hits by spelling: the identifiers of a text that its facts do not cover. They are derived, never stored in facts. */
 #pragma once
 
 #include "common/facts.h"
+#include "common/language.h"
 
 typedef struct {
     Position at;
     uint32_t offset; /* of the name in the text */
     uint16_t length;
     uint16_t roles; /* ROLE_SPELLED, with ROLE_REFERENCE and perhaps ROLE_CALL, or with ROLE_DEFINITION */
-    Kind kind;      /* KIND_MACRO for the name of a #define, else KIND_NONE */
+    uint16_t kind;  /* KIND_MACRO for the name of a #define, else KIND_NONE */
+    bool is_in_directive;
 } SpelledHit;
 
-/* Appends SpelledHits in order of position. `is_cxx` makes C++'s keywords keywords. */
-void spelling_find(const char *text, size_t size, const Lines *lines, const Facts *facts, bool is_cxx, GArray *hits);
+/* Appends SpelledHits in order of position. LANGUAGE_OTHER has none. */
+void spelling_find(const char *text, size_t size, const Lines *lines, const Facts *facts, Language language,
+                   GArray *hits);

@@ -75,7 +75,7 @@ static const Syntax *find_by_file(const char *word, size_t size)
 
 const Syntax *syntax_of(const char *path, Language language)
 {
-    if (language != LANGUAGE_OTHER)
+    if (language == LANGUAGE_C || language == LANGUAGE_CXX)
         return &syntaxes[language == LANGUAGE_C ? SYNTAX_C : SYNTAX_CXX];
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *suffix = strrchr(name, '.');
     const Syntax *syntax = find_by_file(name, strlen(name));

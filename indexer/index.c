@@ -13,6 +13,7 @@
 
 #define DEFAULT_UNIT_SECONDS 300
 #define DEFAULT_UNIT_MEGABYTES 4096
+#define TAG_SECONDS 30
 
 typedef struct {
     const IndexOptions *options;
@@ -79,8 +80,9 @@ static bool index_tree(Indexing *indexing, IndexOutcome *outcome, GError **error
     if (!ledger || !parse_files(indexing, files, notes, error))
         return false;
 
+    int tag_seconds = MIN(indexing->options->unit_seconds ? indexing->options->unit_seconds : INT_MAX, TAG_SECONDS);
     g_autoptr(Contents) contents =
-        documents_write(store, &project->scope, files, ledger, indexing->scratch, &indexing->crew, error);
+        documents_write(store, &project->scope, files, ledger, indexing->scratch, tag_seconds, &indexing->crew, error);
     Origin origin = {project->version, indexing->options->is_default, project->scope.root, project->named_compdb,
                      commit};
     if (!contents || g_cancellable_set_error_if_cancelled(indexing->crew.cancellable, error) ||

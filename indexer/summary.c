@@ -77,8 +77,8 @@ static void print_documents(const Contents *contents, Content content, const cha
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (guint i = 0; i < contents->documents->len; i++) {
         const Document *document = &g_array_index(contents->documents, Document, i);
-        bool is_as_expected =
-            content == CONTENT_TEXT && (document->language == LANGUAGE_OTHER || document->parsed != PARSED_SPELLED);
+        bool is_c = language_is_c_or_cxx(document->language);
+        bool is_as_expected = content == CONTENT_TEXT && (!is_c || document->parsed != PARSED_SPELLED);
         if (document->content == content && !is_as_expected)
             g_ptr_array_add(paths, (char *)contents_path(contents, document));
     }
@@ -106,6 +106,7 @@ void summary_print(const Summary *summary)
     print_documents(contents, CONTENT_BINARY, "skipped as binary");
     print_documents(contents, CONTENT_TOO_LARGE, too_large);
     print_documents(contents, CONTENT_UNREADABLE, "skipped as unreadable");
+    print_paths("file", "with no definitions, since Ctags crashed or passed a limit", contents->untagged);
     print_paths("path", "that could not be listed", summary->unreadable);
     print_paths("file", "left out for holding a private key", contents->secrets);
     print_paths("file", "changed during the run, so index again", contents->changed);

@@ -69,7 +69,7 @@ void hits_want_name(Hits *hits, const Choice *choice, uint32_t roles)
 bool entry_is_confined(const Manifest *manifest, const Entry *entry)
 {
     static const char *const source_suffixes[] = {".c", ".cc", ".cpp", ".cxx", ".c++", ".C", NULL};
-    if (entry->location.document == NO_DOCUMENT)
+    if (entry->location.document == NO_DOCUMENT || entry->symbol.flags & SYMBOL_SPELLED)
         return false;
     const char *suffix = strrchr(manifest_path(manifest, entry->location.document), '.');
     return kind_is(entry->symbol.kind, KINDS_LOCAL) ||
@@ -136,24 +136,32 @@ static void find_nearby(NearbySearch *search, const Snapshot *snapshot, const Te
         }
 }
 
-/* What the hits by spelling of a name stand for in every file. They have an edge only if just one symbol could be
- * meant. */
-static Want spelled_want(const Hits *hits, const Demand *demand)
+/* Widens what the hits by spelling of a name stand for in every file, for the wanted symbols that are or are not from
+ * Ctags. They have an edge only if just one symbol could be meant. False if none could. */
+static bool widen_spelled_want(const Hits *hits, const Demand *demand, bool is_tag, Want *spelled)
 {
-    Want spelled = demand->spelled_everywhere;
     const Symbol *meant = NULL;
     bool is_ambiguous = false;
     for (uint32_t i = 0; demand->terms[i]; i++)
         for (uint32_t k = 0; k < demand->terms[i]->entry_count && !is_ambiguous; k++) {
             const Entry *entry = &demand->terms[i]->entries[k];
-            if (!demand->wants[i][k].roles || entry_is_confined(hits->query->snapshots[i].manifest, entry))
+            if (!demand->wants[i][k].roles || !(entry->symbol.flags & SYMBOL_SPELLED) == is_tag ||
+                entry_is_confined(hits->query->snapshots[i].manifest, entry))
                 continue;
             is_ambiguous = meant && !symbol_equal(meant, &entry->symbol);
             meant = &entry->symbol;
-            spelled.roles |= hits->spelled_roles;
-            spelled.ends = is_ambiguous ? NULL : demand->wants[i][k].ends;
+            spelled->roles |= hits->spelled_roles;
+            spelled->ends = is_ambiguous ? NULL : demand->wants[i][k].ends;
         }
-    return spelled;
+    return meant != NULL;
+}
+
+/* A tag of the same name may be the very definition that a parse did not reach. */
+static void want_tags(const Term *term, Want *wants, Want spelled)
+{
+    for (uint32_t i = 0; i < term->entry_count; i++)
+        if (term->entries[i].symbol.flags & SYMBOL_SPELLED && !wants[i].roles)
+            wants[i] = spelled;
 }
 
 static bool has_edges(const Want *wants, uint32_t count)
@@ -170,10 +178,15 @@ bool hits_select(Hits *hits, Selection *selection, GError **error)
     NearbySearch search = {hits, selection, arena_new_array(query->arena, sizeof(Nearby))};
     for (guint d = 0; d < hits->demands->len; d++) {
         const Demand *demand = hits->demands->pdata[d];
-        Want spelled = spelled_want(hits, demand);
+        Want spelled = demand->spelled_everywhere;
+        bool is_resolved = widen_spelled_want(hits, demand, false, &spelled);
+        if (!is_resolved)
+            widen_spelled_want(hits, demand, true, &spelled);
         for (uint32_t i = 0; demand->terms[i]; i++) {
             const Term *term = demand->terms[i];
             demand->wants[i][term->entry_count] = spelled;
+            if (is_resolved)
+                want_tags(term, demand->wants[i], spelled);
             selection_add_hits(selection, &query->snapshots[i], term, demand->wants[i]);
             if (hits->spelled_roles && (!spelled.roles || has_edges(demand->wants[i], term->entry_count)))
                 find_nearby(&search, &query->snapshots[i], term, demand->wants[i]);

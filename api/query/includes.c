@@ -87,7 +87,7 @@ static const HeaderFinder *headers_of(FileWalk *walk)
 
 static bool add_spelled_includes(FileWalk *walk, File file, const Facts *facts, GError **error)
 {
-    if (file_document(file)->content != CONTENT_TEXT || file_document(file)->language == LANGUAGE_OTHER)
+    if (file_document(file)->content != CONTENT_TEXT || !language_is_c_or_cxx(file_document(file)->language))
         return true;
     const Source *source = source_read(walk->query, walk->query->scratch, file, error);
     if (!source)

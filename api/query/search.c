@@ -42,7 +42,8 @@ static void add_candidates(uint32_t name, Likeness likeness, void *data)
     const DictionaryName *record = &names->dictionary->names[name];
     for (uint32_t i = record->first_symbol; i < record[1].first_symbol; i++) {
         const DictionarySymbol *symbol = &names->dictionary->symbols[i];
-        if (!kind_is(symbol->kind, search->kinds) || !names_has(names, symbol))
+        if (!kind_is(symbol->kind, search->kinds) || !names_has(names, symbol) ||
+            (symbol->flags & SYMBOL_SPELLED && search->query->request->precise))
             continue;
         Candidate candidate = {names_symbol(names, name, symbol), symbol->uses, record[1].text - record->text, likeness,
                                find_home(search->query, names, symbol)};
@@ -220,6 +221,7 @@ bool select_symbols(const Query *query, Selection *selection, GError **error)
     Name name = {request->q, .qualified = request->q};
     if (request->match != MATCH_REGEX)
         name = name_parse(query->arena, request->q);
+    selection_default_to_spelling(selection);
     Search search = {query, NULL, kinds_sought(request, &name), arena_new_array(query->arena, sizeof(Candidate))};
     Seeker *seeker = seeker_new(query->arena, name.plain, request->match, error);
     const GArray *all_names = seeker ? names_load(query, search.kinds, error) : NULL;

@@ -50,6 +50,7 @@ typedef struct {
     uint32_t total_symbols;
     bool lists_subjects;   /* as `touched` */
     const Request *sequel; /* what links repeat, if not the request itself */
+    const char *sought;    /* the name or word to suggest others for, if nothing is found */
 
     /* selection_finish() sets these. */
     GArray *found;

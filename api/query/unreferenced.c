@@ -60,6 +60,8 @@ static bool try_suspects(Inquiry *inquiry, GError **error)
 
 static bool is_suspect(const Query *query, const Names *names, const DictionarySymbol *symbol, uint32_t kinds)
 {
+    if (symbol->flags & SYMBOL_SPELLED && (!request_has(query->request, TAKES(PRECISE)) || query->request->precise))
+        return false;
     return symbol->definitions && kind_is(symbol->kind, kinds) && !(symbol->flags & SYMBOL_KEPT) &&
            !(symbol->uses && names->segment->is_whole) && names_find_home(query, names, symbol) != NO_DOCUMENT;
 }

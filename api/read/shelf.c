@@ -134,8 +134,6 @@ uint32_t source_offset(const Source *source, Position at)
 GArray *source_spellings(const Source *source, Arena *arena, File file, const Facts *facts)
 {
     GArray *hits = arena_new_array(arena, sizeof(SpelledHit));
-    Language language = file_document(file)->language;
-    if (language != LANGUAGE_OTHER)
-        spelling_find(source->bytes.bytes, source->bytes.size, &source->lines, facts, language == LANGUAGE_CXX, hits);
+    spelling_find(source->bytes.bytes, source->bytes.size, &source->lines, facts, file_document(file)->language, hits);
     return hits;
 }

@@ -48,7 +48,7 @@ static void collect_marks(View *view)
     bool wants_spelled = !view->query->request->precise;
     for (const Occurrence *use = facts->occurrences; use < facts->occurrences + facts->count.occurrences; use++) {
         Symbol symbol = symbol_from_facts(facts, use->symbol, view->file.snapshot->project);
-        if (!is_in_range(view, use->at) || symbol.kind == KIND_FILE || (!symbol.id && !wants_spelled))
+        if (!is_in_range(view, use->at) || symbol.kind == KIND_FILE || (use->roles & ROLE_SPELLED && !wants_spelled))
             continue;
         Mark mark = {use->at,     use->function,
                      use->length, symbol.kind,

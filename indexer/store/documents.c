@@ -3,11 +3,14 @@
 #include "common/encoding.h"
 #include "common/facts_builder.h"
 #include "common/includes.h"
+#include "common/packing.h"
 #include "common/regions.h"
+#include "indexer/merge.h"
 #include "indexer/store/grams.h"
 #include "indexer/store/run.h"
 #include "indexer/store/segment.h"
 #include "indexer/store/texts.h"
+#include "indexer/tags/tags.h"
 #include "indexer/tree/tree.h"
 
 /* A batch is the files of one run, weighed by their text and facts. Its run takes up to about that much memory. */
@@ -20,7 +23,7 @@ typedef struct {
     const char *path;
     uint64_t weight;
     FileStatus status;
-    bool is_changed;
+    bool is_changed, is_untagged;
     Document document; /* its chunks are counted within its batch */
 } Candidate;
 
@@ -38,6 +41,8 @@ typedef struct {
     GArray *candidates, *batches;
     GPtrArray *runs; /* one for each batch */
     const HeaderFinder *headers;
+    const char *scratch;
+    unsigned tag_seconds;
 } Writer;
 
 static int compare_candidates(const void *a, const void *b)
@@ -90,14 +95,22 @@ static GArray *plan_batches(const GArray *candidates, unsigned jobs)
     return batches;
 }
 
-static Language language_of(const char *path, uint32_t flags)
+static Language language_of(const char *path, const ProjectFile *file, uint32_t flags)
 {
     SourceType type = source_type_of(path);
     if (flags & FACTS_WHOLE)
         return flags & FACTS_CXX ? LANGUAGE_CXX : LANGUAGE_C;
     if (type == SOURCE_CXX || (type == SOURCE_HEADER && !g_str_has_suffix(path, ".h")))
         return LANGUAGE_CXX;
-    return type == SOURCE_OTHER ? LANGUAGE_OTHER : LANGUAGE_C;
+    return type == SOURCE_OTHER ? language_of_file(path, file->text, file->text ? file->size : 0) : LANGUAGE_C;
+}
+
+static GBytes *compress_functions(const Facts *facts)
+{
+    g_autoptr(GBytes) kept = facts->count.functions > 0 ? facts_keep_functions(facts) : g_bytes_new(NULL, 0);
+    Facts functions;
+    facts_open(&functions, g_bytes_get_data(kept, NULL), g_bytes_get_size(kept));
+    return facts_compress(&functions);
 }
 
 static bool store_document(Store *store, Candidate *candidate, GBytes *stored, const Facts *facts, GError **error)
@@ -111,13 +124,41 @@ static bool store_document(Store *store, Candidate *candidate, GBytes *stored, c
     if (!store_claim(store, TABLE_DOCUMENTS, document->key))
         return true;
 
-    g_autoptr(GBytes) functions = facts->count.functions > 0 ? facts_keep_functions(facts) : g_bytes_new(NULL, 0);
+    /* The views show what a parse resolved, so nothing else needs a form that SQL can read. */
+    g_autoptr(GBytes) packed = facts->count.flags & FACTS_WHOLE ? facts_pack(facts) : facts_compress(facts);
+    g_autoptr(GBytes) functions = compress_functions(facts);
     g_autoptr(GByteArray) row = g_byte_array_new();
     copy_add_row(row,
                  VALUES(value_int32(store_project(store)), value_digest(document->key), value_string(candidate->path),
                         document->content == CONTENT_TEXT ? value_digest(document->text) : value_null(),
-                        value_blob(functions), value_blob(stored)));
+                        value_blob(functions), value_blob(packed)));
     return store_add_rows(store, TABLE_DOCUMENTS, row, error);
+}
+
+static bool open_facts(Facts *facts, GBytes *stored, const char *path, GError **error)
+{
+    return facts_open(facts, g_bytes_get_data(stored, NULL), g_bytes_get_size(stored)) ||
+           raise_error(error, ERROR_FAILED, "the merged facts for %s are malformed", path);
+}
+
+/* Adds the file's tags to its facts. Even one that no parse read may have some, from the use of its macros. */
+static bool add_tags(Ctags *ctags, Candidate *candidate, const ProjectFile *file, Language language, GArray *spelled,
+                     GBytes **stored, GError **error)
+{
+    g_autoptr(GBytes) tags = NULL;
+    if (!tags_find(ctags, candidate->path, file, language, spelled, &tags, error))
+        return false;
+    candidate->is_untagged = !tags;
+    if (!tags || g_bytes_get_size(tags) == 0)
+        return true;
+    g_autoptr(GBytes) before = g_steal_pointer(stored);
+    MergeInput inputs[] = {{.parsed = PARSED_SPELLED}, {.parsed = PARSED_SPELLED}};
+    if (g_bytes_get_size(before) == 0)
+        *stored = g_steal_pointer(&tags);
+    else if (open_facts(&inputs[0].facts, before, candidate->path, error) &&
+             open_facts(&inputs[1].facts, tags, candidate->path, error))
+        *stored = merge_contributions(inputs, G_N_ELEMENTS(inputs));
+    return *stored != NULL;
 }
 
 static void index_text(const Batch *batch, const Candidate *candidate, const char *text)
@@ -142,7 +183,8 @@ static void index_includes(const Writer *writer, const char *path, const Project
     }
 }
 
-static bool write_document(const Writer *writer, Candidate *candidate, const Batch *batch, Run *run, GError **error)
+static bool write_document(const Writer *writer, Candidate *candidate, const Batch *batch, Run *run, Ctags *ctags,
+                           GError **error)
 {
     GArray *chunks = batch->chunks;
     const char *path = candidate->path;
@@ -159,10 +201,18 @@ static bool write_document(const Writer *writer, Candidate *candidate, const Bat
         return false;
     g_autoptr(GBytes) stored = merged.facts ? merged.facts : g_bytes_new(NULL, 0);
     Facts facts;
-    if (!facts_open(&facts, g_bytes_get_data(stored, NULL), g_bytes_get_size(stored)))
-        return raise_error(error, ERROR_FAILED, "the merged facts for %s are malformed", path);
+    if (!open_facts(&facts, stored, path, error))
+        return false;
 
-    Language language = language_of(path, facts.count.flags);
+    Language language = language_of(path, &file, facts.count.flags);
+    g_autoptr(GArray) spelled = g_array_new(false, false, sizeof(SpelledHit));
+    if (file.text)
+        spelling_find(file.text, file.size, &file.lines, &facts, language, spelled);
+    if (file.text && merged.parsed == PARSED_SPELLED &&
+        !(add_tags(ctags, candidate, &file, language, spelled, &stored, error) &&
+          open_facts(&facts, stored, path, error)))
+        return false;
+
     candidate->is_changed = merged.is_changed;
     candidate->document = (Document){.text = file.digest,
                                      .size = file.size,
@@ -178,10 +228,7 @@ static bool write_document(const Writer *writer, Candidate *candidate, const Bat
                                      .line_end = file.lines.line_end};
     index_text(batch, candidate, file.text);
 
-    g_autoptr(GArray) spelled = g_array_new(false, false, sizeof(SpelledHit));
-    if (file.text && language != LANGUAGE_OTHER)
-        spelling_find(file.text, file.size, &file.lines, &facts, language == LANGUAGE_CXX, spelled);
-    if (file.text && language != LANGUAGE_OTHER)
+    if (file.text && language_is_c_or_cxx(language))
         index_includes(writer, path, &file, &facts, run);
     run_add_document(run, &facts, merged.parsed, file.text, spelled);
     return store_document(writer->store, candidate, stored, &facts, error);
@@ -192,9 +239,10 @@ static bool write_batch(size_t number, void *context, GError **error)
     const Writer *writer = context;
     const Batch *batch = &g_array_index(writer->batches, Batch, number);
     Run *run = writer->runs->pdata[number];
+    g_autoptr(Ctags) ctags = ctags_new(writer->scratch, writer->tag_seconds, writer->cancellable);
     for (guint i = batch->first; i < batch->end; i++)
         if (g_cancellable_set_error_if_cancelled(writer->cancellable, error) ||
-            !write_document(writer, &g_array_index(writer->candidates, Candidate, i), batch, run, error))
+            !write_document(writer, &g_array_index(writer->candidates, Candidate, i), batch, run, ctags, error))
             return false;
     return run_finish(run, error) && gram_run_finish(batch->grams, error);
 }
@@ -207,6 +255,8 @@ static void add_batch(Contents *contents, const GArray *candidates, const Batch 
             g_ptr_array_add(contents->secrets, g_strdup(candidate->path));
         if (candidate->is_changed)
             g_ptr_array_add(contents->changed, g_strdup(candidate->path));
+        if (candidate->is_untagged)
+            g_ptr_array_add(contents->untagged, g_strdup(candidate->path));
         if (candidate->status != FILE_LISTED)
             continue;
         Document document = candidate->document;
@@ -219,7 +269,7 @@ static void add_batch(Contents *contents, const GArray *candidates, const Batch 
 }
 
 Contents *documents_write(Store *store, const Scope *scope, const GPtrArray *files, const Ledger *ledger,
-                          const char *scratch, const Crew *crew, GError **error)
+                          const char *scratch, unsigned tag_seconds, const Crew *crew, GError **error)
 {
     g_autoptr(Spill) spill = spill_new(scratch, error);
     if (!spill)
@@ -235,7 +285,7 @@ Contents *documents_write(Store *store, const Scope *scope, const GPtrArray *fil
     g_autoptr(HeaderFinder) headers = header_finder_new();
     for (guint i = 0; i < candidates->len; i++)
         header_finder_add(headers, g_array_index(candidates, Candidate, i).path);
-    Writer writer = {store, scope, ledger, crew->cancellable, candidates, batches, runs, headers};
+    Writer writer = {store, scope, ledger, crew->cancellable, candidates, batches, runs, headers, scratch, tag_seconds};
     if (!parallel_for(crew, "Storing files", batches->len, write_batch, &writer, error))
         return NULL;
 
@@ -245,7 +295,8 @@ Contents *documents_write(Store *store, const Scope *scope, const GPtrArray *fil
                            .paths = g_byte_array_new(),
                            .segment = store_new_id(),
                            .secrets = g_ptr_array_new_with_free_func(g_free),
-                           .changed = g_ptr_array_new_with_free_func(g_free)};
+                           .changed = g_ptr_array_new_with_free_func(g_free),
+                           .untagged = g_ptr_array_new_with_free_func(g_free)};
     for (guint i = 0; i < batches->len; i++)
         add_batch(contents, candidates, &g_array_index(batches, Batch, i));
     return segment_write(store, contents->segment, runs, crew, &contents->sample_name, error) &&
@@ -262,5 +313,6 @@ void contents_free(Contents *contents)
     g_free(contents->sample_name);
     g_ptr_array_unref(contents->secrets);
     g_ptr_array_unref(contents->changed);
+    g_ptr_array_unref(contents->untagged);
     g_free(contents);
 }

@@ -13,8 +13,9 @@ typedef struct {
     GByteArray *paths;
     int64_t segment;
     char *sample_name;
-    GPtrArray *secrets; /* the paths that were left out for holding a private key */
-    GPtrArray *changed; /* the paths that changed after a unit read them */
+    GPtrArray *secrets;  /* the paths that were left out for holding a private key */
+    GPtrArray *changed;  /* the paths that changed after a unit read them */
+    GPtrArray *untagged; /* the paths that Ctags failed on */
 } Contents;
 
 void contents_free(Contents *contents);
@@ -25,6 +26,7 @@ static inline const char *contents_path(const Contents *contents, const Document
     return (const char *)contents->paths->data + document->path;
 }
 
-/* The documents are `files` (of TreeFile) and whatever else the closed ledger has contributions to. */
+/* The documents are `files` (of TreeFile) and whatever else the closed ledger has contributions to.
+ * Ctags gets `tag_seconds` for each that no parse read. */
 Contents *documents_write(Store *store, const Scope *scope, const GPtrArray *files, const Ledger *ledger,
-                          const char *scratch, const Crew *crew, GError **error);
+                          const char *scratch, unsigned tag_seconds, const Crew *crew, GError **error);

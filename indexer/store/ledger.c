@@ -1,6 +1,7 @@
 #include "indexer/store/ledger.h"
 
 #include "common/encoding.h"
+#include "common/packing.h"
 #include "indexer/merge.h"
 #include "indexer/store/spill.h"
 
@@ -67,24 +68,20 @@ void ledger_free(Ledger *ledger)
     g_free(ledger);
 }
 
-static bool store_facts(Ledger *ledger, Contribution *contribution, GError **error)
+static bool spill_facts(Ledger *ledger, Contribution *contribution, GError **error)
 {
     g_autoptr(GBytes) facts = g_steal_pointer(&contribution->facts);
     if (!facts || g_hash_table_contains(ledger->spilled, &contribution->digest))
         return true;
 
-    g_autoptr(GBytes) frame = compress_frame(g_bytes_get_data(facts, NULL), g_bytes_get_size(facts));
+    Facts opened;
+    if (!facts_open(&opened, g_bytes_get_data(facts, NULL), g_bytes_get_size(facts)))
+        return raise_error(error, ERROR_FAILED, "the parser's facts for %s are malformed", contribution->path);
+    g_autoptr(GBytes) frame = facts_compress(&opened);
     Spilled *spilled = g_new(Spilled, 1);
     *spilled = (Spilled){contribution->digest, 0, g_bytes_get_size(frame), g_bytes_get_size(facts)};
     g_hash_table_add(ledger->spilled, spilled);
-    if (!spill_write(ledger->spill, g_bytes_get_data(frame, NULL), spilled->size, &spilled->offset, error))
-        return false;
-    if (!store_claim(ledger->store, TABLE_CONTRIBUTIONS, spilled->digest))
-        return true;
-    g_autoptr(GByteArray) row = g_byte_array_new();
-    copy_add_row(row,
-                 VALUES(value_int32(store_project(ledger->store)), value_digest(spilled->digest), value_blob(frame)));
-    return store_add_rows(ledger->store, TABLE_CONTRIBUTIONS, row, error);
+    return spill_write(ledger->spill, g_bytes_get_data(frame, NULL), spilled->size, &spilled->offset, error);
 }
 
 static void encode_unit(const Ledger *ledger, const Unit *unit, Digest key, GByteArray *row, GByteArray *diagnostics)
@@ -118,7 +115,7 @@ bool ledger_add(Ledger *ledger, Unit *unit, GError **error)
 {
     g_ptr_array_add(ledger->units, unit);
     for (guint i = 0; i < unit->contributions->len; i++)
-        if (!store_facts(ledger, &g_array_index(unit->contributions, Contribution, i), error))
+        if (!spill_facts(ledger, &g_array_index(unit->contributions, Contribution, i), error))
             return false;
 
     /* The key is the digest of the rows with no key in them. */
@@ -235,7 +232,20 @@ uint64_t ledger_weight(const Ledger *ledger, const char *path)
 static GBytes *load_facts(const Ledger *ledger, const Spilled *spilled, GError **error)
 {
     g_autoptr(GBytes) frame = spill_read(ledger->spill, spilled->offset, spilled->size, error);
-    return frame ? decompress_frame(g_bytes_get_data(frame, NULL), spilled->size, error) : NULL;
+    return frame ? facts_unpack(g_bytes_get_data(frame, NULL), spilled->size, error) : NULL;
+}
+
+static bool store_contribution(const Ledger *ledger, const Spilled *spilled, GError **error)
+{
+    if (!store_claim(ledger->store, TABLE_CONTRIBUTIONS, spilled->digest))
+        return true;
+    g_autoptr(GBytes) frame = spill_read(ledger->spill, spilled->offset, spilled->size, error);
+    if (!frame)
+        return false;
+    g_autoptr(GByteArray) row = g_byte_array_new();
+    copy_add_row(row,
+                 VALUES(value_int32(store_project(ledger->store)), value_digest(spilled->digest), value_blob(frame)));
+    return store_add_rows(ledger->store, TABLE_CONTRIBUTIONS, row, error);
 }
 
 bool ledger_merge(const Ledger *ledger, const char *path, Digest text, MergedFile *merged, GError **error)
@@ -251,6 +261,8 @@ bool ledger_merge(const Ledger *ledger, const char *path, Digest text, MergedFil
             merged->is_changed = true;
             continue;
         }
+        if (sources->len > 1 && !store_contribution(ledger, source->facts, error))
+            return false;
         GBytes *facts = load_facts(ledger, source->facts, error);
         if (!facts)
             return false;

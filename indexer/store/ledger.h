@@ -33,5 +33,6 @@ typedef struct {
     bool is_changed; /* some unit parsed another text, and was not heard */
 } MergedFile;
 
-/* Merges the contributions that were made from this text. The caller owns the facts. */
+/* Merges the contributions that were made from this text, and stores them unless there is just one: the document then
+ * stands for it. The caller owns the facts. */
 bool ledger_merge(const Ledger *ledger, const char *path, Digest text, MergedFile *merged, GError **error);

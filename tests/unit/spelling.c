@@ -8,7 +8,7 @@ static const char *hits_of(const char *text, bool is_cxx, const Occurrence *occu
     lines_init(&lines, text, strlen(text));
     g_autoptr(GArray) hits = g_array_new(false, false, sizeof(SpelledHit));
     Facts facts = {.count.occurrences = count, .occurrences = occurrences};
-    spelling_find(text, strlen(text), &lines, &facts, is_cxx, hits);
+    spelling_find(text, strlen(text), &lines, &facts, is_cxx ? LANGUAGE_CXX : LANGUAGE_C, hits);
 
     GString *names = g_string_new(NULL);
     for (guint i = 0; i < hits->len; i++) {
