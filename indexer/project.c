@@ -32,6 +32,7 @@ bool project_init(Project *project, const IndexOptions *options, GError **error)
         return raise_error(error, ERROR_NOT_FOUND, "cannot index %s: %s", options->directory, g_strerror(errno));
     project->name =
         options->project ? g_strdup(options->project) : default_name(options->directory, project->scope.root);
+    project->scope.project = project->name;
     project->version = g_strdup(options->version ? options->version : "current");
     if (!is_name(project->name) || strchr(project->name, '/'))
         return raise_error(error, ERROR_INVALID,

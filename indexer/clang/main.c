@@ -1,4 +1,4 @@
-/* refdex-parse ROOT BUILD_DIRECTORY [EXCLUDE]...: the indexer's worker, which takes jobs on a socket. */
+/* refdex-parse PROJECT ROOT BUILD_DIRECTORY [EXCLUDE]...: the indexer's worker, which takes jobs on a socket. */
 #include "indexer/clang/worker.h"
 
 #include <gio/gunixinputstream.h>
@@ -37,7 +37,7 @@ static void *serve(void *scope)
 
 int main(int count, char **arguments)
 {
-    if (count < 3) {
+    if (count < 4) {
         g_printerr("refdex-parse is started by `refdex index`\n");
         return 2;
     }
@@ -48,7 +48,7 @@ int main(int count, char **arguments)
     g_setenv("LIBCLANG_NOTHREADS", "1", true);
     g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", true);
 
-    Scope scope = {arguments[1], *arguments[2] ? arguments[2] : NULL, arguments + 3};
+    Scope scope = {arguments[2], *arguments[3] ? arguments[3] : NULL, arguments + 4, arguments[1]};
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);

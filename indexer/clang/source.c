@@ -46,6 +46,7 @@ static Source *source_new(const Scope *scope, const char *real_path)
     SourceType type = source_type_of(real_path);
     source->real_path = g_strdup(real_path);
     source->path = is_regular ? scope_project_path(scope, real_path) : NULL;
+    source->id = source->path ? hash_string(hash_string(0, scope->project), source->path) : 0;
     source->size = is_regular ? MIN(status.st_size, INT32_MAX) : 0;
     source->is_header = type != SOURCE_C && type != SOURCE_CXX;
     return source;

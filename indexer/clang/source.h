@@ -7,7 +7,8 @@
 
 typedef struct {
     char *real_path;
-    char *path; /* in the project, or NULL */
+    char *path;  /* in the project, or NULL */
+    uint64_t id; /* of its project and path, if it has them: part of the ids of what it keeps to itself */
     bool is_header;
     uint32_t size;
     /* These are set by source_load. */

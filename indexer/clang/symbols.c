@@ -50,7 +50,7 @@ static uint64_t name_id(const Symbol *scope, NameSpace space, const char *name)
 uint64_t macro_id(const char *name, const File *file)
 {
     uint64_t id = name_id(NULL, SPACE_MACRO, name);
-    return in_project(file) ? hash_string(id, file->source->path) : id;
+    return in_project(file) ? hash_number(id, file->source->id) : id;
 }
 
 static Symbol *symbol_new(Translation *translation, CXCursor cursor, const Symbol *scope, Kind kind, const char *name)
@@ -80,7 +80,7 @@ static Symbol *symbol_new(Translation *translation, CXCursor cursor, const Symbo
 static void make_private(Symbol *symbol, const File *file)
 {
     if (in_project(file)) {
-        symbol->description.id = hash_string(symbol->description.id, file->source->path);
+        symbol->description.id = hash_number(symbol->description.id, file->source->id);
         symbol->description.flags |= SYMBOL_PRIVATE;
     }
 }

@@ -7,9 +7,10 @@
 #define BUILD_PREFIX "@build/"
 
 typedef struct {
-    char *root;     /* a real path */
-    char *build;    /* the real path of the compile database's directory if that is outside the root, or NULL */
-    GStrv excludes; /* globs, as in git's pathspecs, that also exclude what lies below a match; never NULL */
+    char *root;          /* a real path */
+    char *build;         /* the real path of the compile database's directory if that is outside the root, or NULL */
+    GStrv excludes;      /* globs, as in git's pathspecs, that also exclude what lies below a match; never NULL */
+    const char *project; /* its name, which goes into the ids of what a file keeps to itself */
 } Scope;
 
 /* The project's path for a real path. NULL if it is outside, excluded, or has the name of a secret. Reads no file. */

@@ -82,6 +82,11 @@ TEST(an_external_name_is_one_symbol_in_every_project_and_a_static_is_not)
     ck_assert_str_eq(ask("references", "name", "own", "project", library, "format", "grep", NULL).body,
                      text_of("%s/a.c:2:12:static int own;\n%s/a.c:2:12:static int own;\n", project(), library));
 
+    const char *id = string_at(query("references", "name", "own", NULL), "symbols.0.id");
+    assert_json(query("references", "id", id, "project", library, NULL), "total.files", "1");
+    index_tree("--version", "next", NULL);
+    ck_assert_str_eq(string_at(query("references", "name", "own", "version", "next", NULL), "symbols.0.id"), id);
+
     json_t *beyond = query("definitions", "at", "a.c:3:22", NULL);
     ck_assert_str_eq(places(beyond), "a.c:1");
     ck_assert_str_eq(string_at(beyond, "files.0.project"), library);
