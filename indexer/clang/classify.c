@@ -108,14 +108,14 @@ bool is_undeclared_function(CXCursor function)
             clang_equalLocations(clang_getCursorLocation(function), clang_getRangeStart(extent)));
 }
 
-bool is_inherited_constructor(CXCursor function)
+bool is_inherited_constructor(Translation *translation, CXCursor function)
 {
     if (function.kind != CXCursor_Constructor || is_implicit_member(function))
         return false;
-    /* It keeps the name of the base. */
-    g_auto(CXString) spelling = clang_getCursorSpelling(function);
-    g_autofree char *name = g_strndup(cx_text(spelling), strcspn(cx_text(spelling), "<"));
-    return !cursor_is_named(clang_getCursorSemanticParent(function), name);
+    /* Clang puts it at the last word of the using-declaration. */
+    Lexer lexer = place_lexer(place_of(translation, clang_getCursorLocation(function)));
+    lexer_next_code(&lexer);
+    return token_is(&lexer, lexer_next_code(&lexer), ";");
 }
 
 static bool takes_the_same(CXType a, CXType b)

@@ -16,6 +16,6 @@ bool is_explicit_specialization(Translation *translation, CXCursor declaration, 
 CXCursor instantiated_from(Translation *translation, CXCursor declaration);
 
 /* One that the compiler made for `using Base::Base`. */
-bool is_inherited_constructor(CXCursor function);
+bool is_inherited_constructor(Translation *translation, CXCursor function);
 /* The constructor that it stands for; a null cursor if that is a template. */
 CXCursor constructor_in_bases(CXType record, CXCursor inherited);

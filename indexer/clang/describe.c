@@ -85,3 +85,22 @@ SymbolDescription describe(Translation *translation, const Symbol *symbol, CXCur
         add_layout(&description, declaration);
     return description;
 }
+
+SymbolDescription describe_macro(Translation *translation, const Symbol *symbol, Spot name)
+{
+    const File *file = translation->files->pdata[name.file];
+    const Define *define = file ? directives_find_define(source_directives(file->source), name.offset) : NULL;
+    g_autoptr(GString) head = g_string_append(g_string_new("#define "), symbol->description.name);
+    if (define && define->is_function_like) {
+        Lexer lexer = source_lexer(file->source, define->name.offset + define->name.length);
+        for (Token token; (token = lexer_next_code(&lexer)).offset < define->body && token.type != TOKEN_END;) {
+            g_string_append_len(head, lexer.text + token.offset, token.length);
+            if (token_is(&lexer, token, ","))
+                g_string_append_c(head, ' ');
+        }
+    }
+    g_autofree char *signature = g_utf8_make_valid(head->str, (gssize)head->len);
+    SymbolDescription description = symbol->description;
+    description.signature = g_string_chunk_insert(translation->strings, signature);
+    return description;
+}

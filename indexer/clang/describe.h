@@ -8,3 +8,5 @@ SymbolDescription describe(Translation *translation, const Symbol *symbol, CXCur
 
 /* The declaration without its body, but with its attributes. */
 char *print_with_attributes(CXCursor declaration);
+/* The signature is the head of the #define whose name is there, and never its body. */
+SymbolDescription describe_macro(Translation *translation, const Symbol *symbol, Spot name);

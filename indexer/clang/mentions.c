@@ -105,30 +105,41 @@ static bool refers_to(const Resolver *resolver, const Mention *mention, const De
     return mention->type == MENTION_UNDEF || (mention->type == MENTION_BODY && is_reached(resolver, mention->macro));
 }
 
+static void record_mention(Translation *translation, File *file, Span span, const Trace *home,
+                           const Definition *definition)
+{
+    Symbol *macro = symbol_of_definition(translation, home, definition);
+    record_span(translation, file, span, macro, ROLE_REFERENCE);
+    record_outside_macro(translation, file, macro, definition->at);
+}
+
 static void resolve(const Resolver *resolver, const Mention *mention, const Trace *trace, const Definition *definition)
 {
     Translation *translation = resolver->translation;
     File *file = translation->files->pdata[mention->file];
     if (in_project(file) && refers_to(resolver, mention, definition))
-        record_span(translation, file, (Span){mention->word.offset, mention->word.offset + mention->word.length},
-                    symbol_of_definition(translation, trace, definition), ROLE_REFERENCE);
+        record_mention(translation, file, (Span){mention->word.offset, mention->word.offset + mention->word.length},
+                       trace, definition);
 }
 
-/* The function-like macro that the name had become by that time in the parse, if any. */
-static Symbol *callable_macro(Translation *translation, uint64_t name, uint32_t sequence)
+/* Records the function-like macro that the argument's name had become by that time in the parse, if any. */
+static void record_if_callable(Translation *translation, const Expansion *expansion, Token argument)
 {
+    uint64_t name = macro_name(expansion->file->source->text + argument.offset, argument.length);
     const Definition *latest = NULL, *definition;
     const Trace *home = NULL;
     for (Matches m = trace_find(translation->trace, definitions, name); (definition = matches_next(&m));) {
-        if (definition->kind != KIND_MACRO || (m.trace == translation->trace && definition->sequence > sequence))
+        if (definition->kind != KIND_MACRO ||
+            (m.trace == translation->trace && definition->sequence > expansion->sequence))
             continue;
         if (!latest || (m.trace == home && definition->sequence > latest->sequence)) {
             latest = definition;
             home = m.trace;
         }
     }
-    bool is_callable = latest && latest->type == DEFINES_FUNCTION_MACRO && !trace_is_prelude(home, latest->at.file);
-    return is_callable ? symbol_of_definition(translation, home, latest) : NULL;
+    if (latest && latest->type == DEFINES_FUNCTION_MACRO && !trace_is_prelude(home, latest->at.file))
+        record_mention(translation, expansion->file, (Span){argument.offset, argument.offset + argument.length}, home,
+                       latest);
 }
 
 /* Returns the offset of the end of the arguments. */
@@ -147,11 +158,7 @@ static uint32_t record_arguments(Translation *translation, const Expansion *expa
         } else if (token.type == TOKEN_IDENTIFIER && !is_resolved(expansion->file, token.offset) &&
                    strchr("(,", lexer.text[before.offset]) && after.length > 0 &&
                    strchr("),", lexer.text[after.offset])) {
-            Symbol *macro =
-                callable_macro(translation, macro_name(lexer.text + token.offset, token.length), expansion->sequence);
-            if (macro)
-                record_span(translation, expansion->file, (Span){token.offset, token.offset + token.length}, macro,
-                            ROLE_REFERENCE);
+            record_if_callable(translation, expansion, token);
         }
         before = token;
         token = after;

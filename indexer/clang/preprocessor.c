@@ -1,6 +1,7 @@
 #include "indexer/clang/preprocessor.h"
 
 #include "common/includes.h"
+#include "indexer/clang/describe.h"
 #include "indexer/clang/record.h"
 
 typedef struct {
@@ -149,41 +150,57 @@ static void record_define(Translation *translation, File *file, const Define *de
     record_occurrence(translation, place, symbol, ROLE_DEFINITION, (Enclosing){0});
     record_extent(translation, place, (Span){define->start, define->end}, symbol, false);
 
-    g_autoptr(GString) head = g_string_new("#define ");
-    Lexer lexer = source_lexer(file->source, define->name.offset);
-    for (Token token; (token = lexer_next_code(&lexer)).offset < define->body && token.type != TOKEN_END;) {
-        g_string_append_len(head, lexer.text + token.offset, token.length);
-        if (token_is(&lexer, token, ","))
-            g_string_append_c(head, ' ');
-    }
-    g_autofree char *signature = g_utf8_make_valid(head->str, (gssize)head->len);
-    SymbolDescription description = symbol->description;
-    description.signature = g_string_chunk_insert(translation->strings, signature);
+    SymbolDescription description = describe_macro(translation, symbol, symbol->declared);
     description.is_defined_here = true;
     if (define->name.name == source_directives(file->source)->guard)
         description.flags |= SYMBOL_KEPT;
     record_description(translation, file, &description);
 }
 
+static Symbol *builtin_macro(Translation *translation, const char *name)
+{
+    SymbolDescription description = {
+        .id = macro_id(name, NULL), .qualified_name = name, .kind = KIND_MACRO, .flags = SYMBOL_EXTERNAL};
+    return symbol_by_id(translation, &description);
+}
+
+static void trace_definition(const Reader *reader, const Symbol *symbol, DefinitionType type)
+{
+    Trace *trace = reader->translation->trace;
+    const char *name = symbol->description.name;
+    Definition definition = {
+        .name = macro_name(name, strlen(name)),
+        .id = symbol->description.id,
+        .at = symbol->declared.file == COMMAND_LINE ? (Spot){COMMAND_LINE, 0} : symbol->declared,
+        .sequence = reader->sequence,
+        .qualified_name = trace_add_string(trace, name, strlen(name)),
+        .symbol_flags = symbol->description.flags,
+        .kind = KIND_MACRO,
+        .type = type,
+    };
+    g_array_append_val(trace->definitions, definition);
+}
+
+/* The preprocessor reports no definition of these, and macros' bodies name them. */
+static void trace_builtin_macros(const Reader *reader)
+{
+    static const char *const names[] = {
+        "__FILE__",      "__LINE__",           "__COUNTER__",     "__DATE__",          "__TIME__",
+        "__TIMESTAMP__", "__BASE_FILE__",      "__FILE_NAME__",   "__INCLUDE_LEVEL__", "_Pragma",
+        "__has_include", "__has_include_next", "__has_attribute", "__has_c_attribute", "__has_cpp_attribute",
+        "__has_builtin", "__has_feature",      "__has_extension", "__has_warning"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        trace_definition(reader, builtin_macro(reader->translation, names[i]), DEFINES_MACRO);
+}
+
 static void read_definition(Reader *reader, CXCursor cursor)
 {
     Translation *translation = reader->translation;
     Symbol *symbol = macro_symbol(reader, cursor);
-    const char *name = symbol->description.name;
     File *file = translation->files->pdata[symbol->declared.file];
     const Define *define =
         file ? directives_find_define(source_directives(file->source), symbol->declared.offset) : NULL;
-    Definition definition = {
-        .name = macro_name(name, strlen(name)),
-        .id = symbol->description.id,
-        .at = file ? symbol->declared : (Spot){COMMAND_LINE, 0},
-        .sequence = reader->sequence,
-        .qualified_name = trace_add_string(translation->trace, name, strlen(name)),
-        .symbol_flags = symbol->description.flags,
-        .kind = KIND_MACRO,
-        .type = define && define->is_function_like ? DEFINES_FUNCTION_MACRO : DEFINES_MACRO,
-    };
-    g_array_append_val(translation->trace->definitions, definition);
+    trace_definition(reader, symbol, define && define->is_function_like ? DEFINES_FUNCTION_MACRO : DEFINES_MACRO);
     if (reader->has_facts && define && in_project(file))
         record_define(translation, file, define, symbol);
 }
@@ -201,10 +218,7 @@ static void read_expansion(Reader *reader, CXCursor cursor)
         symbol = macro_symbol(reader, definition);
     } else { /* built in, like __LINE__ */
         g_auto(CXString) name = clang_getCursorSpelling(cursor);
-        symbol = symbol_by_id(translation, &(SymbolDescription){.id = macro_id(cx_text(name), NULL),
-                                                                .qualified_name = cx_text(name),
-                                                                .kind = KIND_MACRO,
-                                                                .flags = SYMBOL_EXTERNAL});
+        symbol = builtin_macro(translation, cx_text(name));
     }
     Word word = {macro_name(symbol->description.name, strlen(symbol->description.name)), offset,
                  strlen(symbol->description.name), 0};
@@ -218,6 +232,7 @@ static void read_expansion(Reader *reader, CXCursor cursor)
         return;
     }
     record_occurrence(translation, place_written(file, offset), symbol, ROLE_REFERENCE, (Enclosing){0});
+    record_outside_macro(translation, file, symbol, symbol->declared);
     Expansion expansion = {file, offset + word.length, reader->sequence};
     g_array_append_val(translation->expansions, expansion);
 }
@@ -246,5 +261,7 @@ void read_preprocessor(Translation *translation, bool has_facts)
     g_autoptr(GHashTable) macros = cursor_table_new(NULL);
     g_autoptr(GHashTable) expanded = g_hash_table_new(NULL, NULL);
     Reader reader = {translation, has_facts, 0, macros, expanded};
+    if (!translation->trace->base)
+        trace_builtin_macros(&reader);
     clang_visitChildren(clang_getTranslationUnitCursor(translation->unit), read_event, &reader);
 }

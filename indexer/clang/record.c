@@ -149,6 +149,14 @@ void record_description(Translation *translation, File *file, const SymbolDescri
         facts_builder_add_symbol(facts_of(translation, file), description);
 }
 
+void record_outside_macro(Translation *translation, File *user, const Symbol *macro, Spot definition)
+{
+    if (macro->description.flags & SYMBOL_EXTERNAL) {
+        SymbolDescription description = describe_macro(translation, macro, definition);
+        record_description(translation, user, &description);
+    }
+}
+
 void record_relation(Translation *translation, File *file, RelationKind kind, Symbol *from, Symbol *to)
 {
     if (in_project(file) && from && to && from->description.name && to->description.name &&

@@ -20,6 +20,8 @@ void record_span(Translation *translation, File *file, Span span, Symbol *symbol
  */
 Enclosing record_extent(Translation *translation, Place name, Span span, Symbol *symbol, bool is_function);
 void record_description(Translation *translation, File *file, const SymbolDescription *description);
+/* A macro from outside the project is described by each file that uses it. Does nothing for any other. */
+void record_outside_macro(Translation *translation, File *user, const Symbol *macro, Spot definition);
 void record_relation(Translation *translation, File *file, RelationKind kind, Symbol *from, Symbol *to);
 /* Marks it as in use, in the file that declares it. */
 void record_kept(Translation *translation, Symbol *symbol);

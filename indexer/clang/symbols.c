@@ -282,7 +282,7 @@ static Symbol *resolve(Translation *translation, CXCursor declaration)
 {
     if (declaration.kind == CXCursor_FunctionDecl && is_undeclared_function(declaration))
         return NULL;
-    if (is_inherited_constructor(declaration)) {
+    if (is_inherited_constructor(translation, declaration)) {
         CXType record = canonical_type_of(clang_getCursorSemanticParent(declaration));
         CXCursor original = constructor_in_bases(record, declaration);
         return clang_Cursor_isNull(original) ? NULL : symbol_of(translation, original);

@@ -121,3 +121,13 @@ TEST(a_symbol_has_its_doc_layout_parent_and_relations)
     assert_json(outside, "location", "null");
     assert_contains(string_at(outside, "signature"), "getchar(");
 }
+
+TEST(a_macro_from_outside_has_its_head_as_its_signature)
+{
+    write_file("tree/a.c", "#include <assert.h>\n#include <stdio.h>\n#define END EOF\nvoid f(int n) { assert(n); }\n");
+    index_tree(NULL);
+    json_t *called = json_at(query("symbol", "name", "assert", NULL), "symbols.0");
+    json_t *in_body = json_at(query("symbol", "name", "EOF", NULL), "symbols.0");
+    ck_assert_str_eq(string_at(called, "signature"), "#define assert(expr)");
+    ck_assert_str_eq(string_at(in_body, "signature"), "#define EOF");
+}

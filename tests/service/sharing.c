@@ -44,6 +44,8 @@ static const struct {
     {"inline const char *name() { return MODULE; }", "", "", ALL, "", SHARERS + 1},
     {"#define TEXT(x) QUOTE(x)\n#define QUOTE(x) #x\ninline auto text = TEXT(LEVEL);", "#define LEVEL 3", "",
      "#include \"big.h\"\n#include \"second.h\"\n#include \"first.h\"\n", "", SHARERS + 1},
+    {"#include <stddef.h>\n#define HERE __LINE__ + offsetof(Pair, b)", "struct Pair { int a, b; };", "",
+     ALL "#define NONE NULL + __COUNTER__\nint odd = HERE + offsetof(Pair, a);", "", SHARERS + 1},
     {"int broken = missing;", "", "", ALL, "", SHARERS + 1},
 #undef ALL
 };
