@@ -120,6 +120,42 @@ paths:
         "200": {$ref: "#/components/responses/Lines"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
+  /search:
+    get:
+      operationId: search
+      tags: [Occurrences]
+      summary: Search all text
+      description: >-
+        Give one of `text`, `regex` and `q`. A text hit has the role `code`, `comment` or `string`, and its symbol if it
+        falls on one. Here `precise` defaults to `false`. A search that reaches a limit has `"exact": false` and says
+        why in `total.stopped`; its last page's `next` goes on from there.
+      parameters:
+        - $ref: "#/components/parameters/text"
+        - $ref: "#/components/parameters/regex"
+        - $ref: "#/components/parameters/query"
+        - $ref: "#/components/parameters/case"
+        - $ref: "#/components/parameters/project"
+        - $ref: "#/components/parameters/version"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/exclude"
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/role"
+        - $ref: "#/components/parameters/in"
+        - $ref: "#/components/parameters/precise"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/lines"
+        - $ref: "#/components/parameters/context"
+        - $ref: "#/components/parameters/sort"
+        - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/only"
+        - $ref: "#/components/parameters/start"
+        - $ref: "#/components/parameters/stop"
+      responses:
+        "200": {$ref: "#/components/responses/Lines"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
   /unreferenced:
     get:
       operationId: unreferenced
@@ -898,6 +934,43 @@ components:
       in: query
       description: How many files to skip. Set by `next`.
       schema: {type: integer, minimum: 0, default: 0}
+    text:
+      name: text
+      in: query
+      description: A literal.
+      schema: {type: string}
+      example: 1 << 31
+    regex:
+      name: regex
+      in: query
+      description: A PCRE2 pattern, matched within a line.
+      schema: {type: string}
+      example: (mutex|spin)_trylock\(
+    query:
+      name: q
+      in: query
+      description: >-
+        Words that a file must all have, `"a phrase"`, `/regex/`, `-` before any term, `OR`, `( )` set off by spaces,
+        and the fields `defs:` `refs:` `full:` `path:` `type:` `kind:` `role:` `in:` `case:`.
+      schema: {type: string}
+      example: defs:tcp_* -path:test
+    case:
+      name: case
+      in: query
+      description: >-
+        Whether case matters. With `auto`, the default of `q`, it does in a term that has a capital. `text` and `regex`
+        default to `yes`.
+      schema: {type: string, enum: ["yes", "no", auto]}
+    start:
+      name: start
+      in: query
+      description: The number of the file where a search goes on. Set by `next`.
+      schema: {type: integer, minimum: 0}
+    stop:
+      name: stop
+      in: query
+      description: The number of the file where a search stopped. Set by `next`.
+      schema: {type: integer, minimum: 1}
     only:
       name: only
       in: query
@@ -1109,7 +1182,7 @@ components:
         symbol: {$ref: "#/components/schemas/OptionalId"}
         kind: {$ref: "#/components/schemas/OptionalKind"}
         roles: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Role"}}
-        precise: {type: boolean, description: False for a hit by spelling.}
+        precise: {type: boolean, description: "False for a hit by spelling, and for a text hit on no resolved name."}
     Line:
       type: object
       additionalProperties: false
@@ -1159,7 +1232,10 @@ components:
           properties:
             view: {type: string}
             download: {type: string}
-        functions: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Group"}}
+        functions:
+          description: Empty for a file that a search found with no hit, as by its path.
+          type: array
+          items: {$ref: "#/components/schemas/Group"}
     Answer:
       type: object
       additionalProperties: false
@@ -1172,7 +1248,8 @@ components:
             files: {type: integer}
             lines: {type: integer}
             symbols: {type: integer, description: Only from `symbols`.}
-            exact: {type: boolean}
+            exact: {type: boolean, description: False only for a search that stopped early.}
+            stopped: {type: string, description: "Why, if it did."}
             omitted: {type: integer, description: The lines that `precise=false` would add.}
         touched:
           description: Only from `impact`. Each is in `symbols`.

@@ -16,6 +16,8 @@ const Endpoint endpoints[] = {
     {"definitions", LISTING | TAKES(BODY), .one_of = CHOOSING, .select = select_definitions, .sort = SORT_RELEVANCE},
     {"references", LISTING, .one_of = CHOOSING, .select = select_references},
     {"symbols", LISTING | TAKES(MATCH), TAKES(Q), .select = select_symbols, .sort = SORT_RELEVANCE},
+    {"search", LISTING | TAKES(CASE) | TAKES(START) | TAKES(STOP), .one_of = TAKES(Q) | TAKES(TEXT) | TAKES(REGEX),
+     .select = select_search, .sort = SORT_RELEVANCE},
     {"unreferenced", LISTING, .select = select_unreferenced},
     {"callers", RELATING, .one_of = CHOOSING, .select = select_callers, .has_edges = true},
     {"callees", RELATING, .one_of = CHOOSING, .select = select_callees, .has_edges = true},

@@ -172,6 +172,9 @@ static const Rule rules[PARAMETER_COUNT] = {
     [PARAMETER_ID] = {"id", read_id, FIELD(ids), .is_repeatable = true},
     [PARAMETER_AT] = {"at", read_place, FIELD(at)},
     [PARAMETER_Q] = {"q", read_string, FIELD(q)},
+    [PARAMETER_TEXT] = {"text", read_string, FIELD(text)},
+    [PARAMETER_REGEX] = {"regex", read_string, FIELD(regex)},
+    [PARAMETER_CASE] = {"case", read_choice, FIELD(letter_case), WORDS("yes", "no", "auto")},
     [PARAMETER_MATCH] = {"match", read_choice, FIELD(match), WORDS("exact", "prefix", "substring", "regex")},
     [PARAMETER_FROM] = {"from", read_string, FIELD(from)},
     [PARAMETER_TO] = {"to", read_string, FIELD(to)},
@@ -196,6 +199,8 @@ static const Rule rules[PARAMETER_COUNT] = {
     [PARAMETER_SNAPSHOT] = {"snapshot", read_string, FIELD(snapshot)},
     [PARAMETER_OFFSET] = {"offset", read_number, FIELD(offset), .most = INT32_MAX},
     [PARAMETER_ONLY] = {"only", read_string, FIELD(only)},
+    [PARAMETER_START] = {"start", read_number, FIELD(start), .most = INT32_MAX},
+    [PARAMETER_STOP] = {"stop", read_number, FIELD(stop), .least = 1, .most = INT32_MAX},
 };
 
 Request *request_new(Arena *arena, const char *endpoint, Parameters accepted)
@@ -215,6 +220,7 @@ Request *request_new(Arena *arena, const char *endpoint, Parameters accepted)
         .last_line = INT32_MAX,
         .limit = DEFAULT_LIMIT,
         .lines = DEFAULT_LINES,
+        .stop = UINT32_MAX,
         .match = MATCH_BEST,
     };
     return request;

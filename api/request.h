@@ -23,6 +23,9 @@ typedef enum {
     PARAMETER_ID,
     PARAMETER_AT,
     PARAMETER_Q,
+    PARAMETER_TEXT,
+    PARAMETER_REGEX,
+    PARAMETER_CASE,
     PARAMETER_MATCH,
     PARAMETER_FROM,
     PARAMETER_TO,
@@ -47,6 +50,8 @@ typedef enum {
     PARAMETER_SNAPSHOT,
     PARAMETER_OFFSET,
     PARAMETER_ONLY,
+    PARAMETER_START,
+    PARAMETER_STOP,
     PARAMETER_COUNT,
 } Parameter;
 
@@ -57,6 +62,7 @@ typedef uint64_t Parameters;
 typedef enum { FORMAT_JSON, FORMAT_TEXT, FORMAT_GREP, FORMAT_DOT } Format;
 typedef enum { SORT_PATH, SORT_RELEVANCE } Sort;
 typedef enum { MATCH_EXACT, MATCH_PREFIX, MATCH_SUBSTRING, MATCH_REGEX, MATCH_BEST } MatchMode;
+typedef enum { CASE_YES, CASE_NO, CASE_AUTO } LetterCase;
 
 typedef struct {
     const char *path;
@@ -71,14 +77,15 @@ typedef struct {
     Parameters accepted, given;
     GArray *arguments; /* as they were given, for links */
 
-    const char *name, *q, *from, *to, *file, *version, *in, *snapshot, *only; /* NULL if not given */
-    GArray *ids;                                                              /* of uint64_t */
+    const char *name, *q, *text, *regex, *from, *to, *file, *version, *in, *snapshot, *only; /* NULL if not given */
+    GArray *ids;                                                                             /* of uint64_t */
     Place at;
     GPtrArray *projects, *paths, *excludes;
     uint32_t kinds, roles; /* sets; 0 if not given */
     bool precise, body;
-    uint32_t depth, first_line, last_line, limit, lines, context, offset;
+    uint32_t depth, first_line, last_line, limit, lines, context, offset, start, stop;
     MatchMode match;
+    LetterCase letter_case;
     Sort sort;
     Format format;
 } Request;

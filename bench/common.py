@@ -4,7 +4,8 @@ import argparse
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -47,6 +48,12 @@ def serving(state: Path) -> Iterator[str]:
             yield line.split("http://")[1].split()[0]
         finally:
             up.terminate()
+
+
+def milliseconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return (time.perf_counter() - start) * 1000
 
 
 def sql(state: Path, script: str) -> list[list[str]]:

@@ -21,6 +21,11 @@ Database *database_new(const char *connection)
     return database;
 }
 
+Database *database_new_like(const Database *database)
+{
+    return database_new(database->options);
+}
+
 static void disconnect(Database *database)
 {
     g_clear_pointer(&database->connection, PQfinish);

@@ -56,13 +56,6 @@ static uint32_t chunk_of_line(const Excerpt *excerpt, uint32_t line)
     return low;
 }
 
-static size_t chunk_size(const Excerpt *excerpt, uint32_t chunk)
-{
-    size_t end =
-        chunk + 1 < excerpt->document->chunk_count ? excerpt->chunks[chunk + 1].offset : excerpt->document->size;
-    return end - excerpt->chunks[chunk].offset;
-}
-
 void excerpt_want_lines(Excerpt *excerpt, uint32_t first, uint32_t last)
 {
     if (MAX(first, 1) > MIN(last, excerpt->document->lines))
@@ -124,7 +117,7 @@ static bool receive(Request request, const char *data, size_t size)
     Excerpt *excerpt = request.excerpt;
     if (request.part >= 0) {
         Piece *piece = &excerpt->pieces[request.part];
-        size_t full_size = chunk_size(excerpt, request.part);
+        size_t full_size = chunk_size(excerpt->document, excerpt->chunks, request.part);
         piece->text = g_realloc(piece->text, full_size);
         return chunk_decompress(data, size, piece->text, full_size);
     }
@@ -172,7 +165,7 @@ const char *excerpt_line(Excerpt *excerpt, uint32_t line, size_t *size)
     if (!text)
         return NULL;
 
-    size_t text_size = chunk_size(excerpt, chunk);
+    size_t text_size = chunk_size(excerpt->document, excerpt->chunks, chunk);
     if (excerpt->line < excerpt->chunks[chunk].first_line || excerpt->line > line) {
         excerpt->line = excerpt->chunks[chunk].first_line;
         excerpt->line_offset = chunk == 0 ? byte_order_mark_size(text, text_size) : 0;
@@ -205,6 +198,30 @@ GBytes *document_read_text(Database *database, const Manifest *manifest, uint32_
 
     GByteArray *text = g_byte_array_sized_new(MIN(excerpt->document->size, TEXT_MAX_BYTES) + 1);
     for (uint32_t i = 0; i < excerpt->document->chunk_count; i++)
-        append_bytes(text, excerpt->pieces[i].text, chunk_size(excerpt, i));
+        append_bytes(text, excerpt->pieces[i].text, chunk_size(excerpt->document, excerpt->chunks, i));
     return g_byte_array_free_to_bytes(text);
+}
+
+static const Statement fetch_chunks = {
+    "fetch_chunks",
+    "SELECT (SELECT data FROM refdex.chunks WHERE project = w.project AND text = w.text AND number = w.number) "
+    "FROM unnest($1::integer[], $2::uuid[], $3::integer[]) WITH ORDINALITY AS w (project, text, number, place) "
+    "ORDER BY w.place"};
+
+Rows *chunks_fetch(Database *database, const ChunkPlace *places, size_t count, GError **error)
+{
+    g_autoptr(GByteArray) projects = array_new(ELEMENT_INT32);
+    g_autoptr(GByteArray) texts = array_new(ELEMENT_UUID);
+    g_autoptr(GByteArray) numbers = array_new(ELEMENT_INT32);
+    for (const ChunkPlace *place = places; place < places + count; place++) {
+        array_add(projects, value_int32(place->manifest->project));
+        array_add(texts, value_digest(place->manifest->documents[place->document].text));
+        array_add(numbers, value_int32(place->chunk));
+    }
+    g_autoptr(Rows) rows = database_query(
+        database, &fetch_chunks, VALUES(value_array(projects), value_array(texts), value_array(numbers)), error);
+    for (size_t i = 0; rows && i < count; i++)
+        if (rows_is_null(rows, i, 0) && !raise_gone(error))
+            return NULL;
+    return g_steal_pointer(&rows);
 }

@@ -29,3 +29,11 @@ const Facts *excerpt_facts(const Excerpt *excerpt);
 
 /* All of a document's bytes, as they were indexed. Its content must be CONTENT_TEXT. */
 GBytes *document_read_text(Database *database, const Manifest *manifest, uint32_t document, GError **error);
+
+typedef struct {
+    const Manifest *manifest;
+    uint32_t document, chunk;
+} ChunkPlace;
+
+/* A row for each, with the chunk as it is stored. */
+Rows *chunks_fetch(Database *database, const ChunkPlace *places, size_t count, GError **error);

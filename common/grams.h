@@ -47,6 +47,11 @@ static inline void bits_add(uint64_t *bits, uint32_t number)
     bits[number / 64] |= UINT64_C(1) << number % 64;
 }
 
+static inline void bits_remove(uint64_t *bits, uint32_t number)
+{
+    bits[number / 64] &= ~(UINT64_C(1) << number % 64);
+}
+
 static inline bool bits_have(const uint64_t *bits, uint32_t number)
 {
     return bits[number / 64] >> number % 64 & 1;

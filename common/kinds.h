@@ -71,6 +71,7 @@ typedef enum {
 } Role;
 
 #define ROLES_PRIMARY (ROLE_DEFINITION | ROLE_DECLARATION | ROLE_REFERENCE)
+#define ROLES_TEXT (ROLE_CODE | ROLE_COMMENT | ROLE_STRING)
 
 /* How a file was read, best first. */
 typedef enum {

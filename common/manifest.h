@@ -64,6 +64,12 @@ static inline const char *manifest_path(const Manifest *manifest, uint32_t docum
     return manifest->paths + manifest->documents[document].path;
 }
 
+/* `chunks` are the document's own. */
+static inline size_t chunk_size(const Document *document, const Chunk *chunks, uint32_t chunk)
+{
+    return (chunk + 1 < document->chunk_count ? chunks[chunk + 1].offset : document->size) - chunks[chunk].offset;
+}
+
 /* The first document whose path does not sort before `path`, or the count. */
 uint32_t manifest_lower_bound(const Manifest *manifest, const char *path);
 /* NO_DOCUMENT if there is none. */

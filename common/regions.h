@@ -1,20 +1,22 @@
-/* The comments and strings of a text, in order. All else is code, and so is a quote that nothing closes. */
+/* The comments and strings of a text, in order. All else is code, and so is all of a text in no known language. */
 #pragma once
 
-#include "common/lexer.h"
-#include "common/syntax.h"
+#include "common/kinds.h"
+#include "common/scanner.h"
+#include "common/text.h"
 
 typedef struct {
-    const Syntax *syntax;
-    Lexer lexer;             /* holds the text and the place in it, whatever the language */
-    uint32_t unclosed_until; /* no string opens before this */
-    bool may_open[256];
+    Language language;
+    union {
+        Lexer lexer; /* for C and C++ */
+        Scanner scanner;
+    };
 } RegionCursor;
 
-/* Starts at `offset`, which must be in code. */
-void regions_init(RegionCursor *cursor, const Syntax *syntax, const char *text, size_t size, size_t offset);
+/* Starts at `offset`, which must not be inside a region. */
+void regions_init(RegionCursor *cursor, Language language, const char *text, size_t size, size_t offset);
 /* False if there are no more. */
 bool regions_next(RegionCursor *cursor, Region *region);
 
 /* Sets `open` in each of a text's chunks. */
-void regions_note_open(const Syntax *syntax, const char *text, size_t size, Chunk *chunks, size_t count);
+void regions_note_open(Language language, const char *text, size_t size, Chunk *chunks, size_t count);

@@ -138,6 +138,59 @@ GPtrArray *terms_load(Database *database, const Manifest *manifest, const GPtrAr
     return g_steal_pointer(&entries);
 }
 
+#define BLOCKS_A_TRIP 256
+
+static const Statement load_range = {
+    "load_range", "SELECT first_term, data FROM refdex.blocks WHERE project = $1::integer AND segment = $2::bigint "
+                  "AND first_term >= (SELECT first_term FROM refdex.blocks "
+                  "                   WHERE project = $1 AND segment = $2 AND first_term <= $3::bytea "
+                  "                   ORDER BY first_term DESC LIMIT 1) "
+                  "AND first_term < $4::bytea || '\\xff'::bytea ORDER BY first_term LIMIT " G_STRINGIFY(BLOCKS_A_TRIP)};
+
+/* False if the visitor has had enough. */
+static bool visit_block(GBytes *block, const GByteArray *prefix, NameVisitor *visit, void *data)
+{
+    g_autoptr(GString) term = g_string_new(NULL);
+    Reader reader = reader_of(g_bytes_get_data(block, NULL), g_bytes_get_size(block));
+    while (reader_left(&reader) > 0) {
+        uint32_t shared = read_varint(&reader), rest_size = read_varint(&reader), entry_size = read_varint(&reader);
+        const char *rest = read_bytes(&reader, rest_size);
+        if (!read_bytes(&reader, entry_size) || !rest)
+            break;
+        g_string_append_len(g_string_truncate(term, shared), rest, rest_size);
+        if (term->len >= prefix->len && memcmp(term->str, prefix->data, prefix->len) == 0 &&
+            !visit(term->str + 1, data))
+            return false;
+    }
+    return true;
+}
+
+bool terms_visit_names(Database *database, const Manifest *manifest, const char *prefix, NameVisitor *visit, void *data,
+                       GError **error)
+{
+    g_autoptr(GByteArray) wanted = term_set_name(g_byte_array_new(), prefix);
+    for (uint32_t i = 0; i < manifest->segment_count; i++) {
+        g_autoptr(GByteArray) from = term_set_name(g_byte_array_new(), prefix);
+        for (int count = BLOCKS_A_TRIP; count == BLOCKS_A_TRIP;) {
+            g_autoptr(Rows) rows =
+                database_query(database, &load_range,
+                               VALUES(value_int32(manifest->project), value_int64(manifest->segments[i].id),
+                                      value_term(from), value_term(wanted)),
+                               error);
+            if (!rows || ((count = rows_count(rows)) == 0 && !raise_gone(error)))
+                return false;
+            for (int row = 0; row < count; row++) {
+                g_autoptr(GBytes) block = decompress_frame(rows_string(rows, row, 1), rows_size(rows, row, 1), error);
+                if (!block || !visit_block(block, wanted, visit, data))
+                    return block != NULL;
+            }
+            append_bytes(g_byte_array_set_size(from, 0), rows_string(rows, count - 1, 0),
+                         rows_size(rows, count - 1, 0));
+        }
+    }
+    return true;
+}
+
 struct BlockWriter {
     int32_t project;
     int64_t segment;

@@ -18,6 +18,12 @@ GByteArray *term_set_gram(GByteArray *term, uint32_t gram);
  * segment lacks the term. One round trip. */
 GPtrArray *terms_load(Database *database, const Manifest *manifest, const GPtrArray *terms, GError **error);
 
+/* Returns false to end the visit. */
+typedef bool NameVisitor(const char *name, void *data);
+/* Visits the names that start with `prefix` in any segment, some of them more than once. */
+bool terms_visit_names(Database *database, const Manifest *manifest, const char *prefix, NameVisitor *visit, void *data,
+                       GError **error);
+
 /* Turns a range of terms into rows for refdex.blocks. Ranges can be written side by side. */
 typedef struct BlockWriter BlockWriter;
 

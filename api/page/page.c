@@ -30,20 +30,35 @@ Window page_window(const Request *request, uint32_t total)
     return (Window){first, first + MIN(request->limit, total - first), total};
 }
 
-static const char *next_link(const Query *query, const Request *request, Window window)
+/* `stop` is that of a search that stopped early, or 0. */
+static const char *next_link(const Query *query, const Request *request, Window window, uint32_t stop)
 {
     if (window.end == window.total || request->only)
         return NULL;
-    GString *link = request_link(request, TAKES(SNAPSHOT) | TAKES(OFFSET));
+    GString *link = request_link(request, TAKES(SNAPSHOT) | TAKES(OFFSET) | TAKES(STOP));
+    if (stop)
+        link_add(link, PARAMETER_STOP, arena_printf(query->arena, "%u", stop));
     link_add(link, PARAMETER_SNAPSHOT, query_snapshot_token(query));
     link_add(link, PARAMETER_OFFSET, arena_printf(query->arena, "%u", window.end));
+    return link->str;
+}
+
+/* After the last page of a search that stopped early, it goes on from there. */
+static const char *sequel_link(const Selection *selection, Window window)
+{
+    const Query *query = selection->query;
+    if (window.end < window.total || !selection->has_sequel || query->request->only)
+        return next_link(query, selection->sequel, window, selection->stop);
+    GString *link = request_link(selection->sequel, TAKES(SNAPSHOT) | TAKES(OFFSET) | TAKES(START) | TAKES(STOP));
+    link_add(link, PARAMETER_SNAPSHOT, query_snapshot_token(query));
+    link_add(link, PARAMETER_START, arena_printf(query->arena, "%u", selection->stop));
     return link->str;
 }
 
 json_t *page_head_value(const Query *query, Window window, const char *noun)
 {
     return json_pack("{s{sI} so}", "total", noun, (json_int_t)window.total, "next",
-                     value_of_string(next_link(query, query->request, window)));
+                     value_of_string(next_link(query, query->request, window, 0)));
 }
 
 static const char *file_link(Arena *arena, const char *endpoint, File file)
@@ -58,7 +73,7 @@ static const char *file_link(Arena *arena, const char *endpoint, File file)
 static const char *more_link(const Page *page, File file)
 {
     /* Which symbols a ranked page has depends on its place. */
-    Parameters paging = page->selection->is_ranked ? 0 : TAKES(OFFSET) | TAKES(LIMIT);
+    Parameters paging = page->selection->is_ranked ? 0 : TAKES(OFFSET) | TAKES(LIMIT) | TAKES(START) | TAKES(STOP);
     GString *link = request_link(page->selection->sequel, paging | TAKES(LINES) | TAKES(SNAPSHOT) | TAKES(ONLY));
     link_add(link, PARAMETER_LINES, "all");
     link_add(link, PARAMETER_SNAPSHOT, query_snapshot_token(page->query));
@@ -282,11 +297,16 @@ static bool check_size(Page *page, Window window, GError **error)
     }
     if (page->renderer->has_links)
         return true;
-    if (page->selection->is_ranked && window.end - window.first < window.total)
+    if (page->selection->stopped)
+        page->reply->truncated = arena_own(page->query->arena, g_strescape(page->selection->stopped, "\""), g_free);
+    else if (page->selection->is_ranked && window.end - window.first < window.total)
         page->reply->truncated =
             arena_printf(page->query->arena, "%u of %u symbols", window.end - window.first, window.total);
     else if (shown < page->selection->lines)
         page->reply->truncated = arena_printf(page->query->arena, "%u of %u lines", shown, page->selection->lines);
+    else if (page->count < page->selection->found->len)
+        page->reply->truncated =
+            arena_printf(page->query->arena, "%u of %u files", page->count, page->selection->found->len);
     return true;
 }
 
@@ -296,7 +316,8 @@ static AnswerHead make_head(const Selection *selection, Window window)
     AnswerHead head = {
         .total = {selection->found->len, selection->lines, selection->omitted, selection->total_symbols,
                   selection->is_ranked},
-        .next = next_link(query, selection->sequel, window),
+        .next = sequel_link(selection, window),
+        .stopped = selection->stopped,
         .has_edges = selection->edge_shape != EDGES_NONE,
         .spans_projects = query->snapshot_count > 1,
     };

@@ -19,7 +19,8 @@ void present_want(const Request *request, Excerpt *excerpt, const GArray *marks)
         excerpt_want_functions(excerpt);
     for (guint i = 0; i < marks->len; i++) {
         uint32_t line = mark_at(marks, i)->at.line;
-        excerpt_want_lines(excerpt, line > request->context ? line - request->context : 1, line + request->context);
+        if (request->context || !mark_at(marks, i)->line)
+            excerpt_want_lines(excerpt, line > request->context ? line - request->context : 1, line + request->context);
     }
 }
 
@@ -69,6 +70,8 @@ AnswerMatch present_match(Ruler *ruler, const GArray *marks, guint *index)
     match.kind = mark->kind;
     for (; *index < marks->len && is_same_match(mark, mark_at(marks, *index)); ++*index)
         match.roles |= mark_at(marks, *index)->roles;
+    if (match.roles & ROLES_TEXT)
+        match.roles &= ROLES_TEXT | ROLE_SPELLED;
     uint32_t primary = match.roles & ROLES_PRIMARY;
     match.roles = (match.roles & ~ROLES_PRIMARY) | (primary & -primary);
     return match;
@@ -99,12 +102,12 @@ static Span read_line(Excerpt *excerpt, uint32_t number)
     return line;
 }
 
-static void move_to_line(Presenter *presenter, uint32_t number)
+static void move_to_line(Presenter *presenter, const Mark *mark)
 {
-    if (presenter->number == number)
+    if (presenter->number == mark->at.line)
         return;
-    Span text = read_line(presenter->excerpt, number);
-    presenter->number = number;
+    Span text = mark->line ? *mark->line : read_line(presenter->excerpt, mark->at.line);
+    presenter->number = mark->at.line;
     presenter->ruler = (Ruler){.text = text.bytes ? text : span_of("")};
     presenter->valid = unicode_repair(presenter->arena, presenter->ruler.text);
     presenter->characters = presenter->valid.size > MAX_LINE_CHARACTERS ? unicode_count(presenter->valid) : 0;
@@ -194,7 +197,7 @@ void present_lines(const Request *request, Arena *arena, Excerpt *excerpt, const
     file->lines = arena_allocate(arena, marks->len * sizeof *file->lines);
     for (guint index = 0; index < marks->len;) {
         const Mark *first = mark_at(marks, index);
-        move_to_line(&presenter, first->at.line);
+        move_to_line(&presenter, first);
         move_to_function(&presenter, facts, mark_function(first, facts));
 
         AnswerLine *line = &file->lines[file->line_count++];

@@ -106,7 +106,7 @@ static bool add_nearby(size_t index, const Facts *functions, void *data, GError 
                 continue;
             selection_add_mark(search->selection, nearby->file,
                                (Mark){hits.hit.at, hits.hit.function, shape->length, shape->kind, shape->roles, NULL,
-                                      nearby->wants[entry - nearby->term->entries].ends});
+                                      .ends = nearby->wants[entry - nearby->term->entries].ends});
         }
     }
     return true;
@@ -194,4 +194,14 @@ bool hits_select(Hits *hits, Selection *selection, GError **error)
     }
     return files_visit_facts(query, (const File *)search.nearby->data, search.nearby->len, sizeof(Nearby),
                              NEED_FUNCTIONS, add_nearby, &search, error);
+}
+
+bool hits_select_choice(Selection *selection, const Choice *choice, uint32_t roles, GError **error)
+{
+    Hits *hits = hits_new(selection->query, choice->terms);
+    for (guint i = 0; i < choice->symbols->list->len; i++)
+        hits_want(hits, choice->symbols->list->pdata[i], roles, NULL);
+    hits_want_spellings(hits, roles);
+    hits_want_name(hits, choice, roles);
+    return hits_select(hits, selection, error);
 }

@@ -17,6 +17,8 @@ void hits_want_spellings(Hits *hits, uint32_t roles);
 void hits_want_name(Hits *hits, const Choice *choice, uint32_t roles);
 
 bool hits_select(Hits *hits, Selection *selection, GError **error);
+/* All the above for the symbols and the name that were chosen. */
+bool hits_select_choice(Selection *selection, const Choice *choice, uint32_t roles, GError **error);
 
 /* Whether no other file can mean it: a local, or what a source file keeps to itself. */
 bool entry_is_confined(const Manifest *manifest, const Entry *entry);

@@ -26,12 +26,7 @@ static bool select_roles(const Query *query, Selection *selection, uint32_t role
         return false;
     if (choice->is_unqualified)
         selection_default_to_spelling(selection);
-    Hits *hits = hits_new(query, choice->terms);
-    for (guint i = 0; i < choice->symbols->list->len; i++)
-        hits_want(hits, choice->symbols->list->pdata[i], roles, NULL);
-    hits_want_spellings(hits, roles);
-    hits_want_name(hits, choice, roles);
-    return hits_select(hits, selection, error);
+    return hits_select_choice(selection, choice, roles, error);
 }
 
 bool select_references(const Query *query, Selection *selection, GError **error)

@@ -6,7 +6,7 @@
 typedef bool Selector(const Query *query, Selection *selection, GError **error);
 
 Selector select_definitions, select_references;
-Selector select_symbols;
+Selector select_symbols, select_search;
 Selector select_callers, select_callees, select_call_path;
 Selector select_bases, select_derived, select_overrides, select_overridden, select_targets, select_members,
     select_specializations;

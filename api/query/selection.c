@@ -12,8 +12,10 @@ typedef struct {
 } Scan;
 
 typedef struct {
-    const Scan *scan; /* NULL for a single mark */
+    const Scan *scan; /* NULL for a single mark, and for a list */
+    const Mark *const *list;
     union {
+        uint32_t count; /* of the list */
         HitCursor hits;
         Mark mark;
     };
@@ -223,7 +225,18 @@ void selection_add_site(Selection *selection, const Snapshot *snapshot, Site sit
                         const GSList *ends)
 {
     selection_add_mark(selection, (File){snapshot, site.document},
-                       (Mark){site.at, site.function, site.length, symbol->kind, site.roles, symbol, ends});
+                       (Mark){site.at, site.function, site.length, symbol->kind, site.roles, symbol, .ends = ends});
+}
+
+void selection_append_file(Selection *selection, File file, const Mark *const *marks, uint32_t count, uint32_t lines)
+{
+    g_array_append_val(selection->found, ((Found){file, lines, .first_piece = selection->pieces->len, count > 0}));
+    selection->lines += lines;
+    if (count == 0)
+        return;
+    Marks *list = arena_allocate(selection->query->arena, sizeof *list);
+    *list = (Marks){.list = marks, .count = count};
+    g_array_append_val(selection->pieces, ((Piece){file, lines, .marks = list}));
 }
 
 /* Most of what a term gives is in order already. */
@@ -259,7 +272,7 @@ static void decode_marks(const Marks *encoded, uint8_t worst, GArray *marks)
                      kind_of(scan, shape, entry),
                      shape->roles,
                      entry == NO_ENTRY ? NULL : &scan->term->entries[entry].symbol,
-                     want_of(scan, entry)->ends};
+                     .ends = want_of(scan, entry)->ends};
         g_array_append_val(marks, mark);
     }
 }
@@ -272,6 +285,9 @@ static void read_marks(const Selection *selection, const Found *found, uint8_t w
         const Piece *piece = &g_array_index(selection->pieces, Piece, found->first_piece + i);
         if (piece->marks->scan)
             decode_marks(piece->marks, worst, marks);
+        else if (piece->marks->list)
+            for (uint32_t k = 0; k < piece->marks->count; k++)
+                g_array_append_vals(marks, piece->marks->list[k], 1);
         else if (piece->rank <= worst)
             g_array_append_vals(marks, &piece->marks->mark, 1);
     }
@@ -298,6 +314,14 @@ static void group_by_file(Selection *selection)
     g_array_set_size(selection->found, files);
 }
 
+bool mark_is_inside(const Mark *mark, const Facts *functions, const Name *name)
+{
+    const Extent *function = mark_function(mark, functions);
+    const SymbolRecord *record = function ? &functions->symbols[function->symbol] : NULL;
+    return record && (name_matches(name, facts_string(functions, record->qualified_name)) ||
+                      name_matches(name, facts_string(functions, record->name)));
+}
+
 typedef struct {
     Selection *selection;
     Selection before;
@@ -312,10 +336,7 @@ static bool keep_marks_inside(size_t index, const Facts *functions, void *data, 
     read_marks(&inside->before, found, RANK_OMITTED, inside->marks);
     for (guint i = 0; i < inside->marks->len; i++) {
         Mark mark = g_array_index(inside->marks, Mark, i);
-        const Extent *function = mark_function(&mark, functions);
-        const SymbolRecord *record = function ? &functions->symbols[function->symbol] : NULL;
-        if (record && (name_matches(&inside->function, facts_string(functions, record->qualified_name)) ||
-                       name_matches(&inside->function, facts_string(functions, record->name))))
+        if (mark_is_inside(&mark, functions, &inside->function))
             selection_add_mark(inside->selection, found->file, mark);
     }
     return true;
@@ -418,6 +439,8 @@ static void sort_by_relevance(Selection *selection)
 bool selection_finish(Selection *selection, GError **error)
 {
     const Request *request = selection->query->request;
+    if (selection->found->len > 0) /* by selection_append_file() */
+        return true;
     group_by_file(selection);
     if (selection->is_narrowed && request->in && !keep_inside_functions(selection, request->in, error))
         return false;

@@ -10,10 +10,12 @@
 typedef struct {
     Position at;
     uint32_t function; /* as in a Hit */
-    uint16_t length, kind;
+    uint32_t length;
+    uint16_t kind;
     uint32_t roles;
     const Symbol *symbol; /* NULL for a hit by spelling */
     const GSList *ends;   /* the Symbols at the other end of its edges */
+    const Span *line;     /* its text, if that is at hand */
 } Mark;
 
 /* What a mark's edges join to its ends. */
@@ -52,6 +54,11 @@ typedef struct {
     const Request *sequel; /* what links repeat, if not the request itself */
     const char *sought;    /* the name or word to suggest others for, if nothing is found */
 
+    /* For a search that stopped early; see api/search/stretch.h. */
+    const char *stopped;
+    uint32_t stop;
+    bool has_sequel;
+
     /* selection_finish() sets these. */
     GArray *found;
     uint32_t lines, omitted;
@@ -78,6 +85,10 @@ void selection_add_mark(Selection *selection, File file, Mark mark);
 void selection_add_site(Selection *selection, const Snapshot *snapshot, Site site, const Symbol *symbol,
                         const GSList *ends);
 
+/* For a query that narrows, counts and orders by itself, and adds in no other way. The marks are in order of position,
+ * and there may be none. They must last as long as the selection. */
+void selection_append_file(Selection *selection, File file, const Mark *const *marks, uint32_t count, uint32_t lines);
+
 bool selection_admits_kind(const Selection *selection, Kind kind);
 bool selection_finish(Selection *selection, GError **error);
 
@@ -90,6 +101,8 @@ static inline const Extent *mark_function(const Mark *mark, const Facts *functio
     uint32_t number = hit_function(&(Hit){.at = mark->at, .function = mark->function}, functions);
     return number && number <= functions->count.functions ? &functions->functions[number - 1] : NULL;
 }
+
+bool mark_is_inside(const Mark *mark, const Facts *functions, const Name *name);
 
 /* How a call reaches an end other than the symbol that it names. */
 static inline uint32_t edge_roles(const Mark *mark, const Symbol *end)

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     AnswerTotal total;
-    const char *next; /* a URL, or NULL */
+    const char *next;    /* a URL, or NULL */
+    const char *stopped; /* why a search stopped early, so that the totals are not exact; or NULL */
     bool has_edges;
     const uint64_t *touched; /* NULL unless the answer is about a diff */
     uint32_t touched_count;

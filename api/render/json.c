@@ -12,7 +12,9 @@ static void begin(Sink *sink)
     put(total, "lines", json_integer(counts->lines));
     if (counts->counts_symbols)
         put(total, "symbols", json_integer(counts->symbols));
-    put(total, "exact", json_true());
+    put(total, "exact", json_boolean(!sink->head->stopped));
+    if (sink->head->stopped)
+        put(total, "stopped", value_of_string(sink->head->stopped));
     put(total, "omitted", json_integer(counts->omitted));
 
     g_string_append(sink->out, "{\"total\":");

@@ -92,6 +92,10 @@ static void print_grep_row(Sink *sink, const AnswerFile *file, Row row)
 
 static void write_grep_file(Sink *sink, const AnswerFile *file)
 {
+    if (file->line_count == 0) {
+        append_path(sink, file);
+        g_string_append_c(sink->out, '\n');
+    }
     print_rows((Printer){sink, file, print_grep_row, 0});
 }
 
@@ -117,7 +121,7 @@ static void append_notes(GString *out, const AnswerLine *line)
     for (uint32_t i = 0; i < line->match_count; i++) {
         if (!defined && line->matches[i].roles & ROLE_DEFINITION)
             defined = line->matches[i].kind;
-        is_spelled = is_spelled && line->matches[i].roles & ROLE_SPELLED;
+        is_spelled = is_spelled && (line->matches[i].roles & (ROLE_SPELLED | ROLES_TEXT)) == ROLE_SPELLED;
     }
     if (kind_name(defined)) {
         g_string_append_printf(out, "%s%s", gap, kind_name(defined));
@@ -144,6 +148,10 @@ static void print_text_row(Sink *sink, const AnswerFile *file, Row row)
 static void write_text_file(Sink *sink, const AnswerFile *file)
 {
     append_path(sink, file);
+    if (file->line_count == 0) {
+        g_string_append_c(sink->out, '\n');
+        return;
+    }
     bool has_surroundings = file->lines[0].before || file->lines[0].body.bytes;
     g_string_append(sink->out, has_surroundings ? "\n" : "\n\n");
     print_rows((Printer){sink, file, print_text_row, 0});
@@ -162,11 +170,17 @@ static void end_text(Sink *sink)
     const AnswerTotal *total = &sink->head->total;
     if (total->counts_symbols && total->symbols)
         g_string_append_printf(sink->out, "%u symbol%s", total->symbols, plural(total->symbols));
+    else if (total->files && !total->lines)
+        g_string_append_printf(sink->out, "%u file%s", total->files, plural(total->files));
     else if (total->files)
         g_string_append_printf(sink->out, "%u line%s in %u file%s", total->lines, plural(total->lines), total->files,
                                plural(total->files));
     else
         g_string_append(sink->out, "No match");
+    if (sink->head->stopped) {
+        g_string_append(sink->out, " so far: ");
+        append_printable(sink->out, sink->head->stopped);
+    }
     if (total->omitted)
         g_string_append_printf(sink->out, "; precise=false adds %u line%s", total->omitted, plural(total->omitted));
     g_string_append_c(sink->out, '\n');

@@ -8,7 +8,15 @@
 
 #include <stdint.h>
 
-typedef enum { CACHED_MANIFEST, CACHED_TERM, CACHED_DICTIONARY, CACHED_PARSED, CACHED_HEADERS } CachedType;
+typedef enum {
+    CACHED_MANIFEST,
+    CACHED_TERM,
+    CACHED_DICTIONARY,
+    CACHED_PARSED,
+    CACHED_GRAM,
+    CACHED_CHUNK,
+    CACHED_HEADERS
+} CachedType;
 
 /* The id is a snapshot's or a segment's. Those are random, so a drop or a restore cannot make a key mean another thing.
  */

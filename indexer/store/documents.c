@@ -166,8 +166,7 @@ static void index_text(const Batch *batch, const Candidate *candidate, const cha
     const Document *document = &candidate->document;
     Chunk *chunks = document->chunk_count ? &g_array_index(batch->chunks, Chunk, document->first_chunk) : NULL;
     if (document->chunk_count > 1)
-        regions_note_open(syntax_of(candidate->path, document->language), text, document->size, chunks,
-                          document->chunk_count);
+        regions_note_open(document->language, text, document->size, chunks, document->chunk_count);
     gram_run_add_document(batch->grams, text, document->size, chunks, document->chunk_count);
 }
 

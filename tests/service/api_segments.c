@@ -52,9 +52,21 @@ static void mix_segments(void)
 }
 
 static const char *const questions[] = {
-    "references?name=shared",  "references?name=gone", "definitions?name=Base",      "derived?name=Base",
-    "callers?name=Fresh::run", "unreferenced?",        "symbols?q=sha&exclude=a.h",  "symbols?q=gone",
-    "symbols?q=shared",        "symbol?name=shared",   "includers?file=a.h&depth=2", "file?file=z.cpp",
+    "references?name=shared",
+    "references?name=gone",
+    "definitions?name=Base",
+    "derived?name=Base",
+    "callers?name=Fresh::run",
+    "unreferenced?",
+    "symbols?q=sha&exclude=a.h",
+    "symbols?q=gone",
+    "symbols?q=shared",
+    "symbol?name=shared",
+    "includers?file=a.h&depth=2",
+    "file?file=z.cpp",
+    "search?q=shared",
+    "search?text=Stale",
+    "search?q=defs:*",
 };
 
 TEST(several_segments_answer_as_one_does)

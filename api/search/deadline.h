@@ -1,0 +1,24 @@
+/* How long a search may run. Only a few may run long at once, so that threads are left for other requests. */
+#pragma once
+
+#include <glib.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#define SHORT_SEARCH_SECONDS 2
+#define LONG_SEARCH_SECONDS 20
+#define MAX_LONG_SEARCHES 4
+
+typedef struct {
+    int64_t start;
+    atomic_int state;
+} Deadline;
+
+void deadline_init(Deadline *deadline);
+void deadline_release(Deadline *deadline);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Deadline, deadline_release)
+
+/* Safe to call from several threads. Once true, it stays so. */
+bool deadline_has_passed(Deadline *deadline);
+/* The limit that applies, once it has passed. */
+int deadline_seconds(const Deadline *deadline);
