@@ -694,7 +694,8 @@ paths:
       tags: [Files]
       summary: The bytes that were indexed
       description: >-
-        Always as `text/plain`, sandboxed. A file that is listed without its text is a 404.
+        Always as `text/plain`, sandboxed, and in the encoding that the file had. A file that is listed
+        without its text is a 404.
       parameters:
         - $ref: "#/components/parameters/file"
         - $ref: "#/components/parameters/project"
@@ -1267,6 +1268,11 @@ components:
               to: {$ref: "#/components/schemas/Id"}
         files: {type: array, items: {$ref: "#/components/schemas/File"}}
         next: {$ref: "#/components/schemas/Link"}
+        suggestions: {$ref: "#/components/schemas/Suggestions"}
+    Suggestions:
+      description: Only when nothing was found. Near names, best first; none if the name itself is known.
+      type: array
+      items: {type: string}
     Relative:
       type: object
       required: [id, name, qualified_name, kind]
@@ -1303,6 +1309,7 @@ components:
         total: {type: object, required: [symbols], properties: {symbols: {type: integer}}}
         symbols: {type: array, items: {$ref: "#/components/schemas/SymbolDetail"}}
         next: {$ref: "#/components/schemas/Link"}
+        suggestions: {$ref: "#/components/schemas/Suggestions"}
     SourceFile:
       type: object
       additionalProperties: false

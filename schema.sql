@@ -71,8 +71,8 @@ CREATE TABLE refdex.documents (
 CREATE TABLE refdex.chunks (
     project integer NOT NULL,
     text    uuid NOT NULL,
-    number  integer NOT NULL,
-    data    bytea NOT NULL, -- common/text.c
+    number  integer NOT NULL, -- from 0; -1 is a zstd frame of the file's own bytes, if the text was converted from them
+    data    bytea NOT NULL,   -- common/text.c
     PRIMARY KEY (project, text, number)
 ) WITH (toast_tuple_target = 8160);
 

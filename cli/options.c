@@ -37,6 +37,7 @@ static void add_entries(GOptionContext *context, Options *options, const Subcomm
         {"compdb", 0, 0, G_OPTION_ARG_FILENAME, &index->compdb,
          "compile_commands.json or compile_flags.txt (found in DIR or just below)", "FILE"},
         {"exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &index->excludes, "Leave these paths out; repeatable", "GLOB"},
+        {"encoding", 0, 0, G_OPTION_ARG_FILENAME, &index->encoding, "The encoding of the tree's text (UTF-8)", "NAME"},
         {"only-built", 0, 0, G_OPTION_ARG_NONE, &index->only_built,
          "Index files that no compile command reaches by spelling alone", NULL},
         {"full", 0, 0, G_OPTION_ARG_NONE, &index->full, "Parse every unit", NULL},
@@ -75,8 +76,9 @@ static bool settle_number(int *number, const char *option, int most, GError **er
 
 static bool has_index_option(const IndexOptions *index)
 {
-    return index->project || index->version || index->is_default || index->compdb || index->excludes || index->jobs ||
-           index->only_built || index->full || index->no_sharing || index->unit_seconds || index->unit_megabytes;
+    return index->project || index->version || index->is_default || index->compdb || index->excludes ||
+           index->encoding || index->jobs || index->only_built || index->full || index->no_sharing ||
+           index->unit_seconds || index->unit_megabytes;
 }
 
 /* Before any server is started for it. */
@@ -156,5 +158,6 @@ void options_release(Options *options)
     g_free(options->index.project);
     g_free(options->index.version);
     g_free(options->index.compdb);
+    g_free(options->index.encoding);
     g_strfreev(options->index.excludes);
 }

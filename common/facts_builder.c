@@ -120,6 +120,52 @@ void facts_builder_add_inactive(FactsBuilder *builder, LineRange range)
     g_array_append_val(builder->inactive, range);
 }
 
+/* Returns the builder's index for each symbol of the facts. */
+static uint32_t *add_symbols(FactsBuilder *builder, const Facts *facts)
+{
+    g_autofree bool *is_defined = g_new0(bool, facts->count.symbols + 1);
+    for (uint32_t i = 0; i < facts->count.occurrences; i++)
+        if (facts->occurrences[i].roles & ROLE_DEFINITION)
+            is_defined[facts->occurrences[i].symbol] = true;
+
+    uint32_t *indexes = g_new0(uint32_t, facts->count.symbols + 1);
+    for (uint32_t i = 0; i < facts->count.symbols; i++) {
+        SymbolDescription symbol = facts_describe(facts, &facts->symbols[i]);
+        symbol.is_defined_here = is_defined[i];
+        indexes[i] = facts_builder_add_symbol(builder, &symbol);
+    }
+    return indexes;
+}
+
+void facts_builder_add_all(FactsBuilder *builder, const Facts *facts, PositionTest *is_left_out, void *context)
+{
+    g_autofree uint32_t *symbols = add_symbols(builder, facts);
+    g_autofree uint32_t *functions = g_new0(uint32_t, facts->count.functions + 1);
+    for (uint32_t i = 0; i < facts->count.functions; i++) {
+        Extent function = facts->functions[i];
+        function.symbol = symbols[function.symbol];
+        if (!is_left_out || !is_left_out(function.name, context))
+            functions[i + 1] = facts_builder_add_function(builder, function);
+    }
+    for (uint32_t i = 0; i < facts->count.extents; i++) {
+        Extent extent = facts->extents[i];
+        extent.symbol = symbols[extent.symbol];
+        if (!is_left_out || !is_left_out(extent.name, context))
+            facts_builder_add_extent(builder, extent);
+    }
+    for (uint32_t i = 0; i < facts->count.occurrences; i++) {
+        Occurrence occurrence = facts->occurrences[i];
+        occurrence.symbol = symbols[occurrence.symbol];
+        occurrence.function = functions[occurrence.function];
+        if (!is_left_out || !is_left_out(occurrence.at, context))
+            facts_builder_add_occurrence(builder, occurrence);
+    }
+    for (uint32_t i = 0; i < facts->count.relations; i++) {
+        Relation relation = facts->relations[i];
+        facts_builder_add_relation(builder, (Relation){relation.kind, symbols[relation.from], symbols[relation.to]});
+    }
+}
+
 static void visit_symbol_indexes(FactsBuilder *builder, void (*visit)(uint32_t *index, uint32_t *table),
                                  uint32_t *table)
 {

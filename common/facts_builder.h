@@ -33,6 +33,10 @@ void facts_builder_add_occurrence(FactsBuilder *builder, Occurrence occurrence);
 void facts_builder_add_relation(FactsBuilder *builder, Relation relation);
 void facts_builder_add_inactive(FactsBuilder *builder, LineRange range);
 
+typedef bool PositionTest(Position at, void *context);
+/* Adds all of some facts but their inactive lines, and but what is named where `is_left_out`, which may be NULL. */
+void facts_builder_add_all(FactsBuilder *builder, const Facts *facts, PositionTest *is_left_out, void *context);
+
 /* Symbols that nothing mentions are dropped, unless SYMBOL_KEPT. With `place_in_functions`, an occurrence with no
  * function gets the one at its position. The builder can only be freed afterwards. */
 GBytes *facts_builder_finish(FactsBuilder *builder, bool place_in_functions);

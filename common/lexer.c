@@ -12,6 +12,7 @@ typedef enum {
     BYTE_QUOTE,
     BYTE_HASH,
     BYTE_LESS,
+    BYTE_WIDE, /* a letter, unless it starts a wide space */
     BYTE_DOT,
     BYTE_DIGIT,
     BYTE_LETTER,
@@ -25,7 +26,8 @@ static const uint8_t byte_classes[256] = {
     ['#'] = BYTE_HASH, ['<'] = BYTE_LESS, ['.'] = BYTE_DOT,
     ['0' ... '9'] = BYTE_DIGIT,
     ['a' ... 'z'] = BYTE_LETTER, ['A' ... 'Z'] = BYTE_LETTER, ['_'] = BYTE_LETTER, ['$'] = BYTE_LETTER,
-    [128 ... 255] = BYTE_LETTER,
+    [0x80 ... 0xC1] = BYTE_LETTER, [0xC2] = BYTE_WIDE, [0xC3 ... 0xE2] = BYTE_LETTER, [0xE3] = BYTE_WIDE,
+    [0xE4 ... 0xFF] = BYTE_LETTER,
 };
 /* clang-format on */
 
@@ -176,7 +178,8 @@ static inline Token take_code(Lexer *lexer, TokenType type, uint32_t start, uint
 static inline Token take_word(Lexer *lexer, uint32_t start)
 {
     uint32_t end = start + 1, literal_end;
-    while (class_at(lexer, end) >= BYTE_DIGIT)
+    while (class_at(lexer, end) >= BYTE_DIGIT ||
+           (class_at(lexer, end) == BYTE_WIDE && !wide_space_size(lexer->text, lexer->size, end)))
         end++;
     if (class_at(lexer, end) == BYTE_QUOTE && (literal_end = prefixed_literal_end(lexer, start, end)))
         return take_code(lexer, TOKEN_STRING, start, literal_end);
@@ -201,6 +204,11 @@ Token lexer_next(Lexer *lexer)
         switch (class_at(lexer, start)) {
         case BYTE_LETTER:
             return take_word(lexer, start);
+        case BYTE_WIDE:
+            if (!(end = wide_space_size(lexer->text, lexer->size, start)))
+                return take_word(lexer, start);
+            start += end - 1;
+            continue;
         case BYTE_LINE_END:
             lexer->at_line_start = true;
             if (lexer->in_directive) {

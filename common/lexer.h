@@ -46,6 +46,14 @@ Token lexer_next(Lexer *lexer);
 /* The next token that is not a comment. */
 Token lexer_next_code(Lexer *lexer);
 
+/* The size of the no-break or ideographic space at the offset, or 0. Compilers take these for white space. */
+static inline uint32_t wide_space_size(const char *text, size_t size, size_t offset)
+{
+    if (size - offset >= 2 && memcmp(text + offset, "\xC2\xA0", 2) == 0)
+        return 2;
+    return size - offset >= 3 && memcmp(text + offset, "\xE3\x80\x80", 3) == 0 ? 3 : 0;
+}
+
 /* Whether the token is spelled exactly so. */
 static inline bool token_is(const Lexer *lexer, Token token, const char *spelling)
 {

@@ -30,14 +30,16 @@ static inline bool is_blank(char byte)
     return byte == ' ' || byte == '\t';
 }
 
-static inline bool is_word_byte(char byte)
+static inline bool is_in_word(const Scanner *scanner, uint32_t offset)
 {
-    return g_ascii_isalnum(byte) || byte == '_' || (uint8_t)byte >= 128;
+    char byte = byte_at(scanner, offset);
+    return g_ascii_isalnum(byte) || byte == '_' ||
+           ((uint8_t)byte >= 128 && !wide_space_size(scanner->text, scanner->size, offset));
 }
 
 static uint32_t word_end(const Scanner *scanner, uint32_t offset)
 {
-    while (is_word_byte(byte_at(scanner, offset)))
+    while (is_in_word(scanner, offset))
         offset++;
     return offset;
 }
@@ -199,13 +201,15 @@ Token scanner_next(Scanner *scanner)
         for (unsigned bits = scanner->openers[(uint8_t)byte]; bits; bits >>= 1, enclosure++)
             if (bits & 1 && may_open(scanner, enclosure, start) && (end = enclosure_end(scanner, enclosure, start)))
                 return take(scanner, enclosure->type, start, end);
-        if (is_word_byte(byte))
+        if (is_in_word(scanner, start))
             return take(scanner, g_ascii_isdigit(byte) ? TOKEN_NUMBER : TOKEN_IDENTIFIER, start,
                         word_end(scanner, start));
         /* An escaped mark opens nothing. So a quote that its line does not close is the line's last. */
         if (byte == '\\' && g_ascii_ispunct(byte_at(scanner, start + 1)))
             return take(scanner, TOKEN_PUNCTUATION, start, start + 2);
-        if (!g_ascii_isspace(byte))
+        if ((uint8_t)byte >= 128)
+            start += wide_space_size(scanner->text, scanner->size, start) - 1;
+        else if (!g_ascii_isspace(byte))
             return take(scanner, TOKEN_PUNCTUATION, start, start + 1);
     }
     return take(scanner, TOKEN_END, scanner->size, scanner->size);

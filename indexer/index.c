@@ -109,7 +109,7 @@ bool index_run(const IndexOptions *options, const char *database, GCancellable *
     g_auto(Scratch) scratch = {0};
     if (!store || !scratch_init(&scratch, error) ||
         !project_settle(&project, options, store_database(store), scratch.path, error) ||
-        !store_begin(store, (const char *const *)project.excludes, error))
+        !store_begin(store, (const char *const *)project.excludes, project.scope.encoding, error))
         return false;
 
     summary_print_opening(&project, options->only_built);

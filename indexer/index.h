@@ -10,7 +10,7 @@ typedef struct {
     const char *state; /* the state directory, which is left out if it lies in the tree */
     char *project, *version;
     gboolean is_default;
-    char *compdb;
+    char *compdb, *encoding;
     GStrv excludes;
     int jobs;
     gboolean only_built;

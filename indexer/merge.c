@@ -26,56 +26,9 @@ static GHashTable *positions_resolved_by_builds(const MergeInput *inputs, size_t
     return positions;
 }
 
-static bool is_taken(GHashTable *taken, Position at)
+static bool is_taken(Position at, void *taken)
 {
-    return taken && g_hash_table_contains(taken, position_key(at));
-}
-
-/* Returns the builder's index for each symbol of the facts. */
-static uint32_t *add_symbols(FactsBuilder *builder, const Facts *facts)
-{
-    g_autofree bool *is_defined = g_new0(bool, facts->count.symbols + 1);
-    for (uint32_t i = 0; i < facts->count.occurrences; i++)
-        if (facts->occurrences[i].roles & ROLE_DEFINITION)
-            is_defined[facts->occurrences[i].symbol] = true;
-
-    uint32_t *indexes = g_new0(uint32_t, facts->count.symbols + 1);
-    for (uint32_t i = 0; i < facts->count.symbols; i++) {
-        SymbolDescription symbol = facts_describe(facts, &facts->symbols[i]);
-        symbol.is_defined_here = is_defined[i];
-        indexes[i] = facts_builder_add_symbol(builder, &symbol);
-    }
-    return indexes;
-}
-
-/* Adds all but what stands at a taken position. */
-static void add_facts(FactsBuilder *builder, const Facts *facts, GHashTable *taken)
-{
-    g_autofree uint32_t *symbols = add_symbols(builder, facts);
-    g_autofree uint32_t *functions = g_new0(uint32_t, facts->count.functions + 1);
-    for (uint32_t i = 0; i < facts->count.functions; i++) {
-        Extent function = facts->functions[i];
-        function.symbol = symbols[function.symbol];
-        if (!is_taken(taken, function.name))
-            functions[i + 1] = facts_builder_add_function(builder, function);
-    }
-    for (uint32_t i = 0; i < facts->count.extents; i++) {
-        Extent extent = facts->extents[i];
-        extent.symbol = symbols[extent.symbol];
-        if (!is_taken(taken, extent.name))
-            facts_builder_add_extent(builder, extent);
-    }
-    for (uint32_t i = 0; i < facts->count.occurrences; i++) {
-        Occurrence occurrence = facts->occurrences[i];
-        occurrence.symbol = symbols[occurrence.symbol];
-        occurrence.function = functions[occurrence.function];
-        if (!is_taken(taken, occurrence.at))
-            facts_builder_add_occurrence(builder, occurrence);
-    }
-    for (uint32_t i = 0; i < facts->count.relations; i++) {
-        Relation relation = facts->relations[i];
-        facts_builder_add_relation(builder, (Relation){relation.kind, symbols[relation.from], symbols[relation.to]});
-    }
+    return g_hash_table_contains(taken, position_key(at));
 }
 
 static GArray *intersect(const GArray *ranges, const Facts *facts)
@@ -117,7 +70,8 @@ GBytes *merge_contributions(const MergeInput *inputs, size_t count)
     g_autoptr(FactsBuilder) builder = facts_builder_new(flags);
     g_autoptr(GHashTable) taken = positions_resolved_by_builds(inputs, count);
     for (size_t i = 0; i < count; i++)
-        add_facts(builder, &inputs[i].facts, inputs[i].parsed == PARSED_BUILT ? NULL : taken);
+        facts_builder_add_all(builder, &inputs[i].facts, taken && inputs[i].parsed != PARSED_BUILT ? is_taken : NULL,
+                              taken);
     if (flags & FACTS_WHOLE)
         add_lines_that_all_skipped(builder, inputs, count);
     return facts_builder_finish(builder, true);

@@ -2,6 +2,7 @@
 
 #include "common/pathspec.h"
 #include "indexer/commands/command.h"
+#include "indexer/tree/decoding.h"
 
 #include <errno.h>
 
@@ -42,6 +43,9 @@ bool project_init(Project *project, const IndexOptions *options, GError **error)
         return raise_error(error, ERROR_INVALID,
                            "'%s' cannot name a version: give --version 1 to %d bytes of printable UTF-8",
                            project->version, NAME_MAX_BYTES);
+    if (options->encoding && *options->encoding && !encoding_is_known(options->encoding))
+        return raise_error(error, ERROR_INVALID, "--encoding '%s' is unknown; `iconv --list` has the names",
+                           options->encoding);
     return true;
 }
 
@@ -108,6 +112,23 @@ static bool settle_excludes(Project *project, const IndexOptions *options, Datab
     project->excludes = (GStrv)g_ptr_array_steal(excludes, NULL);
     project->scope.excludes = g_strdupv(project->excludes);
     return true;
+}
+
+static const Statement recall_encoding = {
+    "recall_encoding", "SELECT encoding FROM refdex.projects WHERE name = $1::text AND encoding IS NOT NULL"};
+
+static bool settle_encoding(Project *project, const char *given, Database *database, GError **error)
+{
+    g_autoptr(Rows) rows = database_query(database, &recall_encoding, VALUES(value_string(project->name)), error);
+    if (!rows)
+        return false;
+    const char *encoding = given || rows_count(rows) == 0 ? given : rows_string(rows, 0, 0);
+    if (!encoding || !*encoding)
+        return true;
+    project->scope.encoding = g_utf8_make_valid(encoding, -1);
+    return encoding_is_known(project->scope.encoding) ||
+           raise_error(error, ERROR_INVALID, "the project's encoding '%s' is unknown here; --encoding '' forgets it",
+                       project->scope.encoding);
 }
 
 /* Resolves the directory but not the last name, since a link to the build of the day should stay a link. */
@@ -204,6 +225,7 @@ bool project_settle(Project *project, const IndexOptions *options, Database *dat
                            project->name, owner, scope->root);
 
     if (!settle_excludes(project, options, database, error) ||
+        !settle_encoding(project, options->encoding, database, error) ||
         !settle_compdb(project, options->compdb, exists ? rows_string(earlier, 0, 1) : NULL, is_same_root, error))
         return false;
     scope->build = build_directory(project);
@@ -217,6 +239,7 @@ void project_release(Project *project)
     g_free(project->scope.root);
     g_free(project->scope.build);
     g_strfreev(project->scope.excludes);
+    g_free(project->scope.encoding);
     g_free(project->compdb);
     g_free(project->named_compdb);
     g_strfreev(project->excludes);

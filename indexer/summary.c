@@ -18,6 +18,8 @@ void summary_print_opening(const Project *project, bool only_built)
         g_autofree char *patterns = g_strjoinv(", ", project->excludes);
         print_line(stdout, "Excluding %s.", patterns);
     }
+    if (project->scope.encoding)
+        print_line(stdout, "Reading text as %s.", project->scope.encoding);
     for (GStrv pattern = project->excludes; *pattern; pattern++)
         if (project_lacks(project, *pattern))
             print_line(stdout, "  Nothing matches %s; a pattern starts at the top of the tree, and **/ at any depth.",
@@ -106,6 +108,9 @@ void summary_print(const Summary *summary)
     print_documents(contents, CONTENT_BINARY, "skipped as binary");
     print_documents(contents, CONTENT_TOO_LARGE, too_large);
     print_documents(contents, CONTENT_UNREADABLE, "skipped as unreadable");
+    const char *encoding = summary->project->scope.encoding;
+    g_autofree char *invalid = g_strdup_printf("not valid %s (see --encoding)", encoding ? encoding : "UTF-8");
+    print_paths("file", invalid, contents->invalid);
     print_paths("file", "with no definitions, since Ctags crashed or passed a limit", contents->untagged);
     print_paths("path", "that could not be listed", summary->unreadable);
     print_paths("file", "left out for holding a private key", contents->secrets);

@@ -1,6 +1,7 @@
 #include "api/page/page.h"
 
 #include "api/page/present.h"
+#include "api/query/suggestions.h"
 #include "api/read/summary.h"
 #include "api/render/renderer.h"
 #include "api/render/values.h"
@@ -337,6 +338,9 @@ bool page_write(const Selection *selection, Reply *reply, GError **error)
         page_window(query->request, selection->is_ranked ? selection->total_symbols : selection->found->len);
     Window files = selection->is_ranked ? (Window){.end = selection->found->len} : window;
     AnswerHead head = make_head(selection, window);
+    if (selection->found->len == 0 && selection->total_symbols == 0 &&
+        !(head.suggestions = suggestions_for_request(query, selection->sought, error)))
+        return false;
     Page page = {
         .query = query,
         .selection = selection,

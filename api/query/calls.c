@@ -206,6 +206,7 @@ bool select_callees(const Query *query, Selection *selection, GError **error)
     selection->edge_shape = EDGES_FROM_FUNCTION;
     Walk *walk = walk_new(query, choice, step_to_callees);
     walk->finds_spellings = true;
+    walk->is_precise = selection->is_precise;
     if (!walk_to(walk, query->request->depth, error))
         return false;
     for (guint i = 0; i < walk->links->len; i++) {

@@ -180,12 +180,18 @@ static bool choose_place(const Query *query, Choice *choice, Place place, GError
     return terms_fetch(choice->terms, error);
 }
 
+Choice *choice_of_name(const Query *query, const char *text, GError **error)
+{
+    Choice *choice = choice_new(query);
+    return choose_name(choice, name_parse(query->arena, text), error) ? choice : NULL;
+}
+
 Choice *choice_of_request(const Query *query, GError **error)
 {
     const Request *request = query->request;
-    Choice *choice = choice_new(query);
     if (request->name)
-        return choose_name(choice, name_parse(query->arena, request->name), error) ? choice : NULL;
+        return choice_of_name(query, request->name, error);
+    Choice *choice = choice_new(query);
     if (request->at.path)
         return choose_place(query, choice, request->at, error) ? choice : NULL;
     for (guint i = 0; i < request->ids->len; i++)

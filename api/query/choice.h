@@ -21,3 +21,5 @@ Choice *choice_of_text(const Query *query, const char *text, GError **error);
 
 /* The symbol of that id in each project that has one; none is not an error. */
 bool choice_add_id(const Query *query, Choice *choice, uint64_t id, GError **error);
+/* By a text that is read as the parameter `name` is. */
+Choice *choice_of_name(const Query *query, const char *text, GError **error);

@@ -222,6 +222,7 @@ bool select_symbols(const Query *query, Selection *selection, GError **error)
     if (request->match != MATCH_REGEX)
         name = name_parse(query->arena, request->q);
     selection_default_to_spelling(selection);
+    selection->sought = request->match == MATCH_REGEX ? NULL : request->q;
     Search search = {query, NULL, kinds_sought(request, &name), arena_new_array(query->arena, sizeof(Candidate))};
     Seeker *seeker = seeker_new(query->arena, name.plain, request->match, error);
     const GArray *all_names = seeker ? names_load(query, search.kinds, error) : NULL;

@@ -47,7 +47,7 @@ Selection *walk_find_frontier(Walk *walk, uint32_t roles, GError **error)
     Hits *hits = hits_new(walk->query, walk->terms);
     for (guint i = 0; i < walk->frontier->list->len; i++)
         hits_want(hits, walk->frontier->list->pdata[i], roles, NULL);
-    Selection *places = selection_new_unfiltered(walk->query, true);
+    Selection *places = selection_new_unfiltered(walk->query, walk->is_precise);
     return hits_select(hits, places, error) && selection_finish(places, error) ? places : NULL;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     const uint64_t *touched; /* NULL unless the answer is about a diff */
     uint32_t touched_count;
     bool spans_projects;
+    const GPtrArray *suggestions; /* of strings; NULL unless nothing was found */
 } AnswerHead;
 
 typedef struct {

@@ -145,6 +145,10 @@ static void end(Sink *sink)
     enter(sink, SECTION_FILES);
     g_string_append(sink->out, "],\"next\":");
     value_write(sink->out, value_of_string(sink->head->next));
+    if (sink->head->suggestions) {
+        g_string_append(sink->out, ",\"suggestions\":");
+        value_write(sink->out, value_of_strings(sink->head->suggestions));
+    }
     g_string_append(sink->out, "}\n");
 }
 

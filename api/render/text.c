@@ -184,6 +184,12 @@ static void end_text(Sink *sink)
     if (total->omitted)
         g_string_append_printf(sink->out, "; precise=false adds %u line%s", total->omitted, plural(total->omitted));
     g_string_append_c(sink->out, '\n');
+    const GPtrArray *suggestions = sink->head->suggestions;
+    for (guint i = 0; suggestions && i < suggestions->len; i++) {
+        g_string_append(sink->out, i == 0 ? "Near names: " : "");
+        unicode_append_printable(sink->out, span_of(suggestions->pdata[i]));
+        g_string_append(sink->out, i + 1 < suggestions->len ? ", " : "\n");
+    }
     if (sink->head->next)
         g_string_append_printf(sink->out, "[next page: %s]\n", sink->head->next);
 }

@@ -35,6 +35,14 @@ json_t *value_of_string(const char *text)
     return text ? value_of_span(span_of(text)) : json_null();
 }
 
+json_t *value_of_strings(const GPtrArray *strings)
+{
+    json_t *value = json_array();
+    for (guint i = 0; i < strings->len; i++)
+        json_array_append_new(value, value_of_string(strings->pdata[i]));
+    return value;
+}
+
 json_t *value_of_id(uint64_t id)
 {
     if (id == 0)

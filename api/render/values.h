@@ -16,6 +16,7 @@ json_t *value_of_span(Span text);
 /* Any bytes; null for NULL. */
 json_t *value_of_string(const char *text);
 /* Null for 0. */
+json_t *value_of_strings(const GPtrArray *strings);
 json_t *value_of_id(uint64_t id);
 json_t *value_of_symbol(const AnswerSymbol *symbol);
 json_t *value_of_match(const AnswerMatch *match);

@@ -3,6 +3,8 @@
 #include "api/read/extents.h"
 #include "api/resources/places.h"
 #include "api/resources/resources.h"
+#include "common/facts_builder.h"
+#include "common/spelling.h"
 
 #define KINDS_SCOPE (KINDS_RECORD | KIND_BIT(KIND_ENUM) | KIND_BIT(KIND_NAMESPACE) | KINDS_FUNCTION)
 
@@ -76,6 +78,36 @@ static void insert_in_order(json_t *siblings, json_t *item)
     json_array_insert_new(siblings, index, item);
 }
 
+static void add_macro(FactsBuilder *builder, Arena *arena, const Source *source, SpelledHit hit)
+{
+    const char *name = arena_own(arena, g_utf8_make_valid(source->bytes.bytes + hit.offset, hit.length), g_free);
+    uint32_t symbol = facts_builder_add_symbol(builder, &(SymbolDescription){.name = name, .kind = KIND_MACRO});
+    uint32_t last = hit.at.line;
+    Span line = source_line(source, last);
+    while (last < source->lines.count && line.size && line.bytes[line.size - 1] == '\\')
+        line = source_line(source, ++last);
+    facts_builder_add_extent(builder, (Extent){hit.at, {last, line.size + 1}, hit.at, .symbol = symbol});
+    facts_builder_add_occurrence(builder, (Occurrence){hit.at, symbol, 0, hit.length, hit.roles});
+}
+
+/* The facts of C that no parse read leave out its macros. NULL on failure. */
+static const Facts *with_spelled_macros(const Query *query, File file, const Facts *facts, GError **error)
+{
+    const Source *source = source_read(query, query->arena, file, error);
+    if (!source)
+        return NULL;
+    g_autoptr(FactsBuilder) builder = facts_builder_new(0);
+    facts_builder_add_all(builder, facts, NULL, NULL);
+    const GArray *hits = source_spellings(source, query->arena, file, facts);
+    for (guint i = 0; i < hits->len; i++)
+        if (g_array_index(hits, SpelledHit, i).kind == KIND_MACRO)
+            add_macro(builder, query->arena, source, g_array_index(hits, SpelledHit, i));
+    GBytes *stored = arena_own(query->arena, facts_builder_finish(builder, false), (GDestroyNotify)g_bytes_unref);
+    Facts *all = arena_allocate(query->arena, sizeof *all);
+    facts_open(all, g_bytes_get_data(stored, NULL), g_bytes_get_size(stored));
+    return all;
+}
+
 bool serve_outline(const Query *query, Reply *reply, GError **error)
 {
     File file;
@@ -84,11 +116,16 @@ bool serve_outline(const Query *query, Reply *reply, GError **error)
     Shelf *shelf = shelf_new(query, query->arena);
     Excerpt *excerpt = shelf_excerpt(shelf, file);
     excerpt_want_facts(excerpt);
-    if (file_document(file)->has_facts)
+    const Document *document = file_document(file);
+    bool lacks_macros = document->content == CONTENT_TEXT && document->parsed == PARSED_SPELLED &&
+                        language_is_c_or_cxx(document->language);
+    if (document->has_facts || lacks_macros)
         excerpt_want_lines(excerpt, 1, UINT32_MAX);
     if (!shelf_fetch(shelf, error))
         return false;
     const Facts *facts = excerpt_facts(excerpt);
+    if (lacks_macros && !(facts = with_spelled_macros(query, file, facts, error)))
+        return false;
     g_autoptr(GPtrArray) definitions = g_ptr_array_new();
     add_definitions(facts, facts->functions, facts->count.functions, definitions);
     add_definitions(facts, facts->extents, facts->count.extents, definitions);

@@ -1,6 +1,7 @@
 /* symbol: all that is known about each chosen symbol. */
 #include "api/page/page.h"
 #include "api/query/hits.h"
+#include "api/query/suggestions.h"
 #include "api/read/extents.h"
 #include "api/read/summary.h"
 #include "api/read/ties.h"
@@ -210,7 +211,14 @@ bool serve_symbol(const Query *query, Reply *reply, GError **error)
     g_array_sort(chosen, compare_summaries);
 
     Window window = page_window(request, chosen->len);
-    ListWriter list = list_begin(reply, page_head_value(query, window, "symbols"), "symbols");
+    json_t *head = page_head_value(query, window, "symbols");
+    if (chosen->len == 0) {
+        const GPtrArray *suggestions = suggestions_for_request(query, NULL, error);
+        if (!suggestions)
+            return false;
+        put(head, "suggestions", value_of_strings(suggestions));
+    }
+    ListWriter list = list_begin(reply, head, "symbols");
     for (uint32_t i = window.first; i < window.end; i++) {
         ArenaMark mark = arena_mark(query->scratch);
         json_t *details = load_details(query, choice->terms, &g_array_index(chosen, Summary, i).entry->symbol, error);

@@ -65,7 +65,7 @@ static GStrv arguments_for(const Scope *scope, const Job *job, bool only_essenti
     return g_strv_builder_end(builder);
 }
 
-CXTranslationUnit invoke_clang(CXIndex index, const Scope *scope, const Job *job)
+static CXTranslationUnit parse(CXIndex index, const Scope *scope, const Job *job, const GArray *texts)
 {
     unsigned options = CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing;
     if (job->type == JOB_LAYER)
@@ -74,12 +74,47 @@ CXTranslationUnit invoke_clang(CXIndex index, const Scope *scope, const Job *job
         options |= CXTranslationUnit_SkipFunctionBodies;
 
     CXTranslationUnit unit = NULL;
-    if (chdir(job->directory) != 0)
-        return NULL;
     for (int only_essential = false; !unit && only_essential <= true; only_essential++) {
         g_auto(GStrv) arguments = arguments_for(scope, job, only_essential);
         clang_parseTranslationUnit2FullArgv(index, NULL, (const char *const *)arguments, (int)g_strv_length(arguments),
-                                            NULL, 0, options, &unit);
+                                            (struct CXUnsavedFile *)texts->data, texts->len, options, &unit);
     }
     return unit;
+}
+
+static void add_text(void *element, void *unused G_GNUC_UNUSED, void *texts)
+{
+    const Source *source = element;
+    g_array_append_vals(texts, &((struct CXUnsavedFile){source->real_path, source->text, source->size}), 1);
+}
+
+static void note_converted(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED, unsigned depth, void *sources)
+{
+    g_auto(CXString) name = clang_getFileName(file);
+    Source *source = sources_find_here(sources, cx_text(name));
+    if (depth > 0 && source->path && source_load(source)->is_converted)
+        g_hash_table_add(sources_converted(sources), source);
+}
+
+/* Clang must read the text that is stored. Only a parse tells which files it reads, so one that meets a converted file
+ * for the first time is repeated. */
+CXTranslationUnit invoke_clang(CXIndex index, const Scope *scope, Sources *sources, const Job *job)
+{
+    if (chdir(job->directory) != 0)
+        return NULL;
+    GHashTable *converted = sources_converted(sources);
+    Source *main = sources_find_here(sources, job->file);
+    for (;;) {
+        g_autoptr(GArray) texts = g_array_new(false, false, sizeof(struct CXUnsavedFile));
+        g_hash_table_foreach(converted, add_text, texts);
+        guint known = texts->len;
+        if (main->path && source_load(main)->is_converted && !g_hash_table_contains(converted, main))
+            add_text(main, NULL, texts);
+        CXTranslationUnit unit = parse(index, scope, job, texts);
+        if (unit)
+            clang_getInclusions(unit, note_converted, sources);
+        if (g_hash_table_size(converted) == known)
+            return unit;
+        clang_disposeTranslationUnit(unit);
+    }
 }

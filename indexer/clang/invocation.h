@@ -2,8 +2,8 @@
 #pragma once
 
 #include "indexer/clang/cursors.h"
-#include "indexer/tree/scope.h"
+#include "indexer/clang/source.h"
 #include "indexer/workers/protocol.h"
 
 /* NULL if clang refuses the command, even with only its essential flags. */
-CXTranslationUnit invoke_clang(CXIndex index, const Scope *scope, const Job *job);
+CXTranslationUnit invoke_clang(CXIndex index, const Scope *scope, Sources *sources, const Job *job);

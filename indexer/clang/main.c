@@ -37,7 +37,7 @@ static void *serve(void *scope)
 
 int main(int count, char **arguments)
 {
-    if (count < 4) {
+    if (count < 5) {
         g_printerr("refdex-parse is started by `refdex index`\n");
         return 2;
     }
@@ -48,7 +48,8 @@ int main(int count, char **arguments)
     g_setenv("LIBCLANG_NOTHREADS", "1", true);
     g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", true);
 
-    Scope scope = {arguments[2], *arguments[3] ? arguments[3] : NULL, arguments + 4, arguments[1]};
+    Scope scope = {arguments[2], *arguments[3] ? arguments[3] : NULL, arguments + 5, arguments[1],
+                   *arguments[4] ? arguments[4] : NULL};
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);

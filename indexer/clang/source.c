@@ -1,5 +1,7 @@
 #include "indexer/clang/source.h"
 
+#include "indexer/tree/decoding.h"
+
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
@@ -9,6 +11,7 @@ struct Sources {
     const Scope *scope;
     GHashTable *by_real_path; /* owns them */
     GHashTable *by_name;
+    GHashTable *converted;
 };
 
 static void source_free(void *element)
@@ -27,12 +30,13 @@ Sources *sources_new(const Scope *scope)
 {
     Sources *sources = g_new(Sources, 1);
     *sources = (Sources){scope, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, source_free),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), g_hash_table_new(NULL, NULL)};
     return sources;
 }
 
 void sources_free(Sources *sources)
 {
+    g_hash_table_unref(sources->converted);
     g_hash_table_unref(sources->by_name);
     g_hash_table_unref(sources->by_real_path);
     g_free(sources);
@@ -47,6 +51,7 @@ static Source *source_new(const Scope *scope, const char *real_path)
     source->real_path = g_strdup(real_path);
     source->path = is_regular ? scope_project_path(scope, real_path) : NULL;
     source->id = source->path ? hash_string(hash_string(0, scope->project), source->path) : 0;
+    source->encoding = source->path ? scope->encoding : NULL;
     source->size = is_regular ? MIN(status.st_size, INT32_MAX) : 0;
     source->is_header = type != SOURCE_C && type != SOURCE_CXX;
     return source;
@@ -68,6 +73,20 @@ Source *sources_find(Sources *sources, const char *name)
     return source;
 }
 
+Source *sources_find_here(Sources *sources, const char *name)
+{
+    if (g_path_is_absolute(name))
+        return sources_find(sources, name);
+    g_autofree char *directory = g_get_current_dir();
+    g_autofree char *absolute = g_build_filename(directory, name, NULL);
+    return sources_find(sources, absolute);
+}
+
+GHashTable *sources_converted(Sources *sources)
+{
+    return sources->converted;
+}
+
 void sources_trim(Sources *sources)
 {
     size_t bytes = 0;
@@ -76,6 +95,7 @@ void sources_trim(Sources *sources)
     for (void *source; g_hash_table_iter_next(&iterator, NULL, &source);)
         bytes += ((Source *)source)->text ? ((Source *)source)->size : 0;
     if (bytes > MAX_KEPT_BYTES) {
+        g_hash_table_remove_all(sources->converted);
         g_hash_table_remove_all(sources->by_name);
         g_hash_table_remove_all(sources->by_real_path);
     }
@@ -86,10 +106,12 @@ Source *source_load(Source *source)
     if (source->text)
         return source;
     gsize size = 0;
-    if (source->size == 0 || !g_file_get_contents(source->real_path, &source->text, &size, NULL))
+    g_autoptr(GBytes) original = NULL;
+    if (source->size == 0 || !(source->text = read_text(source->real_path, source->encoding, &size, &original)))
         source->text = g_strdup("");
     source->size = MIN(size, INT32_MAX);
-    source->digest = digest_of(source->text, size);
+    source->digest = digest_of_text(source->text, size, original);
+    source->is_converted = original != NULL;
     lines_init(&source->lines, source->text, source->size);
     return source;
 }

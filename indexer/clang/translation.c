@@ -34,11 +34,7 @@ static void trace_new_file(Trace *trace, const char *real_path, uint32_t size, u
 static Source *source_of(Translation *translation, CXFile handle)
 {
     g_auto(CXString) name = clang_getFileName(handle);
-    if (g_path_is_absolute(cx_text(name)))
-        return sources_find(translation->sources, cx_text(name));
-    g_autofree char *directory = g_get_current_dir();
-    g_autofree char *absolute = g_build_filename(directory, cx_text(name), NULL);
-    return sources_find(translation->sources, absolute);
+    return sources_find_here(translation->sources, cx_text(name));
 }
 
 static File *find_file(Translation *translation, CXFile handle, bool is_main, bool is_made_up)

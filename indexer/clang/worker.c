@@ -53,8 +53,9 @@ static Translation *translate(Worker *worker, const Job *job, char **failure)
 {
     g_autoptr(GError) error = NULL;
     const Trace *base;
-    CXTranslationUnit unit =
-        load_layers(worker, job, &base, &error) ? invoke_clang(worker->index, worker->scope, job) : NULL;
+    CXTranslationUnit unit = load_layers(worker, job, &base, &error)
+                                 ? invoke_clang(worker->index, worker->scope, worker->sources, job)
+                                 : NULL;
     if (unit)
         return translation_new(unit, base, worker->sources, job->is_cxx, job->type != JOB_UNIT);
     *failure = g_strdup(error ? error->message : "clang refused the command or could not read the source");

@@ -164,7 +164,7 @@ void graph_read(IncludeGraph *graph, Node *node)
         return;
     g_autofree char *path = scope_real_path(graph->scope, node->file->path);
     g_auto(Hints) hints;
-    hints_init(&hints, path);
+    hints_init(&hints, path, graph->scope->encoding);
     node->is_cxx |= hints.is_cxx && node->file->type == SOURCE_HEADER;
     node->includes = g_array_sized_new(false, false, sizeof(Include), hints.includes->len);
     for (guint i = 0; i < hints.includes->len; i++) {

@@ -1,6 +1,7 @@
 #include "indexer/commands/hints.h"
 
 #include "common/lexer.h"
+#include "indexer/tree/decoding.h"
 
 typedef struct {
     Hints *hints;
@@ -57,12 +58,12 @@ static bool starts_cxx(Lexer ahead, Token before, Token word)
            (token_is(&ahead, word, "std") && token_is(&ahead, lexer_next_code(&ahead), ":"));
 }
 
-void hints_init(Hints *hints, const char *path)
+void hints_init(Hints *hints, const char *path, const char *encoding)
 {
     *hints = (Hints){.includes = g_ptr_array_new_with_free_func(g_free)};
     g_autofree char *text = NULL;
     gsize size = 0;
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, &size, NULL))
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !(text = read_text(path, encoding, &size, NULL)))
         return;
     bool language_is_open = g_str_has_suffix(path, ".h");
     Scan scan = {.hints = hints};

@@ -10,6 +10,6 @@ typedef struct {
 } Hints;
 
 /* A file that cannot be read gives no hints. */
-void hints_init(Hints *hints, const char *path);
+void hints_init(Hints *hints, const char *path, const char *encoding);
 void hints_release(Hints *hints);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Hints, hints_release)

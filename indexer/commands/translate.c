@@ -110,7 +110,7 @@ static void add_cmake_headers(Translation *translation, const char *wrapper)
 {
     g_autofree char *path = g_canonicalize_filename(wrapper, translation->directory);
     g_auto(Hints) hints;
-    hints_init(&hints, path);
+    hints_init(&hints, path, NULL);
     for (guint i = 0; i < hints.includes->len; i++)
         add_header(translation, "-include", (const char *)hints.includes->pdata[i] + 1);
 }

@@ -32,14 +32,14 @@ static char *group_key(const Member *member)
     return g_string_free(key, false);
 }
 
-GPtrArray *groups_new(const GPtrArray *commands)
+GPtrArray *groups_new(const GPtrArray *commands, const char *encoding)
 {
     GPtrArray *groups = g_ptr_array_new_with_free_func(group_free);
     g_autoptr(GHashTable) open_groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < commands->len; i++) {
         Member *member = g_new0(Member, 1);
         member->command = commands->pdata[i];
-        lead_init(&member->lead, member->command);
+        lead_init(&member->lead, member->command, encoding);
 
         g_autofree char *key = group_key(member);
         Group *group = g_hash_table_lookup(open_groups, key);

@@ -22,7 +22,7 @@ typedef struct {
 } Group;
 
 /* A GPtrArray that owns its Groups. Every command is in one; small groups are not worth a survey. */
-GPtrArray *groups_new(const GPtrArray *commands);
+GPtrArray *groups_new(const GPtrArray *commands, const char *encoding);
 
 /* A source that includes all that the members lead with, inside a function body, so that a parse which skips bodies
  * only preprocesses it. `offsets` gets the offset of each #include line, by that line. */

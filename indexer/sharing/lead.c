@@ -1,6 +1,7 @@
 #include "indexer/sharing/lead.h"
 
 #include "indexer/sharing/directives.h"
+#include "indexer/tree/decoding.h"
 
 char *include_line(const char *includer, const char *name, bool is_angled)
 {
@@ -141,7 +142,7 @@ static void read_source(Lead *lead, const char *path, const char *text, size_t s
     }
 }
 
-void lead_init(Lead *lead, const Command *command)
+void lead_init(Lead *lead, const Command *command, const char *encoding)
 {
     *lead = (Lead){
         .flags = g_ptr_array_new(),
@@ -152,8 +153,8 @@ void lead_init(Lead *lead, const Command *command)
     g_array_set_clear_func(lead->macros, lead_macro_clear);
     read_arguments(lead, command->arguments);
 
-    g_autofree char *text = NULL;
-    if (g_file_get_contents(command->file, &text, &lead->source_size, NULL))
+    g_autofree char *text = read_text(command->file, encoding, &lead->source_size, NULL);
+    if (text)
         read_source(lead, command->file, text, lead->source_size);
 }
 

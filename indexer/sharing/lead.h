@@ -23,7 +23,7 @@ typedef struct {
 } Lead;
 
 /* A source that cannot be read has no includes. */
-void lead_init(Lead *lead, const Command *command);
+void lead_init(Lead *lead, const Command *command, const char *encoding);
 void lead_release(Lead *lead);
 
 /* The line that includes, from any directory, what `name` means in the file at `includer`. */

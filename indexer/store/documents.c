@@ -23,7 +23,7 @@ typedef struct {
     const char *path;
     uint64_t weight;
     FileStatus status;
-    bool is_changed, is_untagged;
+    bool is_changed, is_untagged, is_invalid;
     Document document; /* its chunks are counted within its batch */
 } Candidate;
 
@@ -142,11 +142,11 @@ static bool open_facts(Facts *facts, GBytes *stored, const char *path, GError **
 }
 
 /* Adds the file's tags to its facts. Even one that no parse read may have some, from the use of its macros. */
-static bool add_tags(Ctags *ctags, Candidate *candidate, const ProjectFile *file, Language language, GArray *spelled,
-                     GBytes **stored, GError **error)
+static bool add_tags(Ctags *ctags, const Scope *scope, Candidate *candidate, const ProjectFile *file, Language language,
+                     GArray *spelled, GBytes **stored, GError **error)
 {
     g_autoptr(GBytes) tags = NULL;
-    if (!tags_find(ctags, candidate->path, file, language, spelled, &tags, error))
+    if (!tags_find(ctags, scope, candidate->path, file, language, spelled, &tags, error))
         return false;
     candidate->is_untagged = !tags;
     if (!tags || g_bytes_get_size(tags) == 0)
@@ -208,11 +208,12 @@ static bool write_document(const Writer *writer, Candidate *candidate, const Bat
     if (file.text)
         spelling_find(file.text, file.size, &file.lines, &facts, language, spelled);
     if (file.text && merged.parsed == PARSED_SPELLED &&
-        !(add_tags(ctags, candidate, &file, language, spelled, &stored, error) &&
+        !(add_tags(ctags, writer->scope, candidate, &file, language, spelled, &stored, error) &&
           open_facts(&facts, stored, path, error)))
         return false;
 
     candidate->is_changed = merged.is_changed;
+    candidate->is_invalid = file.text && !project_file_is_valid(&file);
     candidate->document = (Document){.text = file.digest,
                                      .size = file.size,
                                      .modified = file.modified,
@@ -254,6 +255,8 @@ static void add_batch(Contents *contents, const GArray *candidates, const Batch 
             g_ptr_array_add(contents->secrets, g_strdup(candidate->path));
         if (candidate->is_changed)
             g_ptr_array_add(contents->changed, g_strdup(candidate->path));
+        if (candidate->is_invalid)
+            g_ptr_array_add(contents->invalid, g_strdup(candidate->path));
         if (candidate->is_untagged)
             g_ptr_array_add(contents->untagged, g_strdup(candidate->path));
         if (candidate->status != FILE_LISTED)
@@ -295,6 +298,7 @@ Contents *documents_write(Store *store, const Scope *scope, const GPtrArray *fil
                            .segment = store_new_id(),
                            .secrets = g_ptr_array_new_with_free_func(g_free),
                            .changed = g_ptr_array_new_with_free_func(g_free),
+                           .invalid = g_ptr_array_new_with_free_func(g_free),
                            .untagged = g_ptr_array_new_with_free_func(g_free)};
     for (guint i = 0; i < batches->len; i++)
         add_batch(contents, candidates, &g_array_index(batches, Batch, i));
@@ -312,6 +316,7 @@ void contents_free(Contents *contents)
     g_free(contents->sample_name);
     g_ptr_array_unref(contents->secrets);
     g_ptr_array_unref(contents->changed);
+    g_ptr_array_unref(contents->invalid);
     g_ptr_array_unref(contents->untagged);
     g_free(contents);
 }

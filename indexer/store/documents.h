@@ -15,6 +15,7 @@ typedef struct {
     char *sample_name;
     GPtrArray *secrets;  /* the paths that were left out for holding a private key */
     GPtrArray *changed;  /* the paths that changed after a unit read them */
+    GPtrArray *invalid;  /* the paths with bytes that are not text in their encoding */
     GPtrArray *untagged; /* the paths that Ctags failed on */
 } Contents;
 

@@ -13,7 +13,7 @@ static const struct {
     Statement keys; /* for tables that are keyed by content */
 } tables[TABLE_COUNT] = {
     [TABLE_CHUNKS] = {COPY_TO("chunks"),
-                      {"keys_of_texts", "SELECT text FROM refdex.chunks WHERE project = $1::integer AND number = 0"}},
+                      {"keys_of_texts", "SELECT text FROM refdex.chunks WHERE project = $1::integer AND number <= 0"}},
     [TABLE_DOCUMENTS] = {COPY_TO("documents"), KEYS_OF("documents")},
     [TABLE_UNITS] = {COPY_TO("units"), KEYS_OF("units")},
     [TABLE_CONTRIBUTIONS] = {COPY_TO("contributions"), KEYS_OF("contributions")},
@@ -121,11 +121,11 @@ static bool load_keys(Store *store, Table table, GError **error)
     return rows != NULL;
 }
 
-static const Statement save_project = {"save_project",
-                                       "INSERT INTO refdex.projects (name, excludes) VALUES ($1::text, $2::bytea[]) "
-                                       "ON CONFLICT (name) DO UPDATE SET excludes = excluded.excludes RETURNING id"};
+static const Statement save_project = {
+    "save_project", "INSERT INTO refdex.projects (name, excludes, encoding) VALUES ($1::text, $2::bytea[], $3::text) "
+                    "ON CONFLICT (name) DO UPDATE SET excludes = $2, encoding = $3 RETURNING id"};
 
-bool store_begin(Store *store, const char *const *excludes, GError **error)
+bool store_begin(Store *store, const char *const *excludes, const char *encoding, GError **error)
 {
     if (!database_script(store->database, "BEGIN", error))
         return false;
@@ -133,7 +133,8 @@ bool store_begin(Store *store, const char *const *excludes, GError **error)
     for (; *excludes; excludes++)
         array_add(patterns, value_string(*excludes));
     g_autoptr(Rows) rows =
-        database_query(store->database, &save_project, VALUES(value_string(store->name), value_array(patterns)), error);
+        database_query(store->database, &save_project,
+                       VALUES(value_string(store->name), value_array(patterns), value_string(encoding)), error);
     if (!rows)
         return false;
     store->project = rows_integer(rows, 0, 0);

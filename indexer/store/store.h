@@ -30,7 +30,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 Database *store_database(const Store *store);
 
 /* Starts the transaction, makes the project if it is new, and learns what it holds. */
-bool store_begin(Store *store, const char *const *excludes, GError **error);
+bool store_begin(Store *store, const char *const *excludes, const char *encoding, GError **error);
 int32_t store_project(const Store *store);
 
 /* These two are safe to call from several threads. */

@@ -1,5 +1,6 @@
 #include "indexer/store/texts.h"
 
+#include "common/encoding.h"
 #include "indexer/tree/tree.h"
 
 #include <stdatomic.h>
@@ -19,6 +20,12 @@ bool text_store(Store *store, const ProjectFile *file, GArray *chunks, GError **
         chunk_compress(file->text + start, end - start, stored);
         copy_add_row(rows, VALUES(value_int32(store_project(store)), value_digest(file->digest), value_int32(i - first),
                                   value_bytes(stored->data, stored->len)));
+    }
+    if (file->original) {
+        g_autoptr(GBytes) frame =
+            compress_frame(g_bytes_get_data(file->original, NULL), g_bytes_get_size(file->original));
+        copy_add_row(rows, VALUES(value_int32(store_project(store)), value_digest(file->digest), value_int32(-1),
+                                  value_blob(frame)));
     }
     return store_add_rows(store, TABLE_CHUNKS, rows, error);
 }

@@ -266,20 +266,23 @@ static void remove_taken(GArray *hits)
     g_array_set_size(hits, kept);
 }
 
-/* Lines as common/lines.h has them, with no byte order mark, and no NUL to end one early. */
+/* Lines as common/lines.h has them, with no byte order mark, and plain spaces for NULs and wide ones. */
 static bool read_tags(Ctags *ctags, const char *parser, const ProjectFile *file, const GArray **tags, GError **error)
 {
     size_t mark = byte_order_mark_size(file->text, file->size), size = file->size - mark;
     const char *text = file->text + mark;
-    if (!memchr(text, '\r', size) && !memchr(text, '\0', size))
+    if (!memchr(text, '\r', size) && !memchr(text, '\0', size) && !memchr(text, '\xC2', size) &&
+        !memchr(text, '\xE3', size))
         return ctags_read(ctags, parser, text, size, tags, error);
     g_autofree char *plain = g_malloc(size);
     size_t kept = 0;
     for (size_t i = 0; i < size; i++) {
+        size_t wide = wide_space_size(text, size, i);
         if (text[i] == file->lines.line_end)
             plain[kept++] = '\n';
         else if (text[i] != '\r')
-            plain[kept++] = text[i] ? text[i] : ' ';
+            plain[kept++] = text[i] && !wide ? text[i] : ' ';
+        i += wide ? wide - 1 : 0;
     }
     return ctags_read(ctags, parser, plain, kept, tags, error);
 }
@@ -293,8 +296,8 @@ static bool has_code(const GArray *hits)
     return false;
 }
 
-bool tags_find(Ctags *ctags, const char *path, const ProjectFile *file, Language language, GArray *hits, GBytes **facts,
-               GError **error)
+bool tags_find(Ctags *ctags, const Scope *scope, const char *path, const ProjectFile *file, Language language,
+               GArray *hits, GBytes **facts, GError **error)
 {
     /* Whether a header is C++ is not known, and that parser reads both. */
     const char *parser = language_grammar(language)->parser;
@@ -317,7 +320,7 @@ bool tags_find(Ctags *ctags, const char *path, const ProjectFile *file, Language
     g_autofree uint32_t *line_hits = index_hits(hits, file->lines.count);
     Tagging tagging = {file->text,         &file->lines,
                        language,           (SpelledHit *)hits->data,
-                       line_hits,          .file_hash = hash_string(0, path),
+                       line_hits,          .file_hash = hash_string(hash_string(0, scope->project), path),
                        .strings = strings, .buffer = buffer,
                        .builder = builder};
     for (const Tag *tag = (Tag *)tags->data; tag < (Tag *)tags->data + tags->len; tag++) {

@@ -1,5 +1,6 @@
 #include "indexer/tree/file.h"
 
+#include "indexer/tree/decoding.h"
 #include "indexer/tree/tree.h"
 
 #include <errno.h>
@@ -25,14 +26,16 @@ static bool holds_private_key(const char *text, size_t size, bool is_source)
     return g_regex_match_full(key, text + start, searched - start, 0, 0, NULL, NULL);
 }
 
-static bool is_binary(const char *text, size_t size, bool is_source)
+static bool is_binary(const char *text, size_t size, const char *encoding, bool is_source)
 {
     if (!memchr(text, '\0', size))
         return false;
+    g_autofree char *converted = decode_text(text, &size, encoding, &(bool){false});
+    text = converted ? converted : text;
     size_t nuls = 0;
     for (size_t i = 0; i < size; i++)
         nuls += text[i] == '\0';
-    return !is_source || nuls > size / 4;
+    return nuls > (is_source ? size / 4 : 0);
 }
 
 /* Reads until *size is `wanted` or the file ends. */
@@ -47,14 +50,14 @@ static bool read_until(int descriptor, char *text, size_t *size, size_t wanted)
     return true;
 }
 
-static Content read_content(ProjectFile *file, int descriptor, bool is_source, bool is_parsed)
+static Content read_content(ProjectFile *file, int descriptor, const char *encoding, bool is_source, bool is_parsed)
 {
     bool is_too_large = file->size > TEXT_MAX_BYTES;
     g_autofree char *text = g_malloc(is_too_large ? PROBE_BYTES : file->size + 1);
     size_t size = 0;
     if (!read_until(descriptor, text, &size, MIN(file->size, PROBE_BYTES)))
         return CONTENT_UNREADABLE;
-    if (is_binary(text, size, is_source || is_parsed))
+    if (is_binary(text, size, encoding, is_source || is_parsed))
         return CONTENT_BINARY;
     if (is_too_large)
         return CONTENT_TOO_LARGE;
@@ -62,11 +65,17 @@ static Content read_content(ProjectFile *file, int descriptor, bool is_source, b
         return CONTENT_UNREADABLE;
 
     file->size = size;
+    char *converted = decode_text(text, &size, encoding, &file->is_damaged);
+    if (converted) {
+        file->original = g_bytes_new_take(text, file->size);
+        file->size = size;
+        text = converted;
+    }
     if (holds_private_key(text, size, is_source)) {
         file->status = FILE_SECRET;
         return CONTENT_TEXT;
     }
-    file->digest = digest_of(text, size);
+    file->digest = digest_of_text(text, size, file->original);
     lines_init(&file->lines, text, size);
     file->text = g_steal_pointer(&text);
     return CONTENT_TEXT;
@@ -86,15 +95,22 @@ void project_file_read(ProjectFile *file, const Scope *scope, const char *path, 
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
         file->size = status.st_size;
         file->modified = modified_time(&status);
-        file->content = read_content(file, descriptor, source_type_of(path) != SOURCE_OTHER, is_parsed);
+        file->content =
+            read_content(file, descriptor, scope->encoding, source_type_of(path) != SOURCE_OTHER, is_parsed);
     } else {
         file->status = FILE_VANISHED;
     }
     close(descriptor);
 }
 
+bool project_file_is_valid(const ProjectFile *file)
+{
+    return !file->is_damaged && g_utf8_validate_len(file->text, file->size, NULL);
+}
+
 void project_file_release(ProjectFile *file)
 {
+    g_clear_pointer(&file->original, g_bytes_unref);
     g_clear_pointer(&file->text, g_free);
     lines_release(&file->lines);
 }

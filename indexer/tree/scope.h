@@ -11,6 +11,7 @@ typedef struct {
     char *build;         /* the real path of the compile database's directory if that is outside the root, or NULL */
     GStrv excludes;      /* globs, as in git's pathspecs, that also exclude what lies below a match; never NULL */
     const char *project; /* its name, which goes into the ids of what a file keeps to itself */
+    char *encoding;      /* of its files that have no byte order mark; NULL for UTF-8 */
 } Scope;
 
 /* The project's path for a real path. NULL if it is outside, excluded, or has the name of a secret. Reads no file. */

@@ -74,7 +74,8 @@ static GStrv worker_command(const Scope *scope, GError **error)
     g_autofree char *directory = g_path_get_dirname(self);
     g_autofree char *program = g_build_filename(directory, "refdex-parse", NULL);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_strv_builder_add_many(command, program, scope->project, scope->root, scope->build ? scope->build : "", NULL);
+    g_strv_builder_add_many(command, program, scope->project, scope->root, scope->build ? scope->build : "",
+                            scope->encoding ? scope->encoding : "", NULL);
     g_strv_builder_addv(command, (const char **)scope->excludes);
     return g_strv_builder_end(command);
 }

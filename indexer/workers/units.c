@@ -245,7 +245,7 @@ static GroupTask *schedule_group(Schedule *schedule, Group *group, unsigned wave
 
 bool parse_units(Schedule *schedule, const GPtrArray *commands, GError **error)
 {
-    g_autoptr(GPtrArray) groups = groups_new(commands);
+    g_autoptr(GPtrArray) groups = groups_new(commands, schedule->request->scope->encoding);
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(group_task_free);
     for (guint i = 0, units = 0; i < groups->len; i++) {
         Group *group = groups->pdata[i];

@@ -260,7 +260,7 @@ static const char *standing_of(const Ledger *ledger, const char *path)
 TEST(a_file_stands_as_the_best_unit_that_parsed_its_present_text)
 {
     g_autoptr(Store) store = store_open(shared_server()->database, project(), NULL, NULL);
-    ck_assert(store_begin(store, ARGUMENTS(NULL), NULL));
+    ck_assert(store_begin(store, ARGUMENTS(NULL), NULL, NULL));
     g_autoptr(Ledger) ledger = ledger_new(store, scratch(), NULL);
     add_unit(ledger, (Unit){.parsed = PARSED_INFERRED}, "best.h", "now", FACTS_WHOLE);
     add_unit(ledger, (Unit){.errors = 5}, "best.h", "now", FACTS_WHOLE);

@@ -1,4 +1,5 @@
 #include "common/spelling.h"
+#include "common/scanner.h"
 #include "tests/support/test.h"
 
 /* The names found, with "(" after a call and "=" after a definition. */
@@ -36,11 +37,26 @@ static const struct {
     {"#define M (a)\n#define inline\n#undef M\n#define", false, "M= a inline= M"},
     {"#define M f\n(1)", false, "M= f"},
     {"\xEF\xBB\xBFx\ry", false, "x y"},
+    {"a\u00A0b\u3000\u3042c \u00B5", false, "a b \u3042c \u00B5"},
 };
 
 TEST_EACH(unparsed_names_are_hits, texts)
 {
     ck_assert_str_eq(hits_of(texts[_i].text, texts[_i].is_cxx, NULL, 0), texts[_i].hits);
+}
+
+TEST(other_languages_survive_any_end_of_text)
+{
+    const char *text = "a\u00A0<<'E' '\\u{1}' r#\"\\\n help\n\t/* `\"\"\" \xE3\x80";
+    for (Language language = LANGUAGE_CXX + 1; language_name(language); language++)
+        for (size_t size = 1; size <= strlen(text); size++) {
+            g_autofree char *cut = g_memdup2(text, size);
+            Scanner scanner;
+            scanner_init(&scanner, language, cut, size);
+            uint32_t end = 0;
+            for (Token token; (token = scanner_next(&scanner)).type != TOKEN_END; end = token.offset + token.length)
+                ck_assert(token.length > 0 && token.offset >= end && token.offset + token.length <= size);
+        }
 }
 
 TEST(only_an_occurrence_that_is_written_there_resolves_a_name)

@@ -73,7 +73,7 @@ TEST_EACH(an_excluded_path_is_neither_listed_nor_in_scope, exclusions)
 
 TEST(only_the_root_and_the_build_directory_are_in_scope)
 {
-    Scope scope = {"/src/tree", "/src/build", (GStrv)ARGUMENTS("@build/private"), "tree"};
+    Scope scope = {"/src/tree", "/src/build", (GStrv)ARGUMENTS("@build/private"), "tree", NULL};
     ck_assert_str_eq(keep(scope_project_path(&scope, "/src/build/gen/a.h"), g_free), "@build/gen/a.h");
     ck_assert_str_eq(keep(scope_real_path(&scope, "@build/gen/a.h"), g_free), "/src/build/gen/a.h");
     ck_assert_ptr_null(scope_project_path(&scope, "/src/tree2/a.h"));
