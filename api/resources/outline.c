@@ -8,6 +8,9 @@
 
 #define KINDS_SCOPE (KINDS_RECORD | KIND_BIT(KIND_ENUM) | KIND_BIT(KIND_NAMESPACE) | KINDS_FUNCTION)
 
+/* JSON is written and read by recursion, so what lies deeper is listed at this depth. */
+#define MAX_NESTING 100
+
 typedef struct {
     const Extent *extent;
     json_t *children;
@@ -143,7 +146,8 @@ bool serve_outline(const Query *query, Reply *reply, GError **error)
         uint32_t column = ruler_measure(&ruler, scope.extent->name.column, 0).column;
         insert_in_order(open->len ? g_array_index(open, Scope, open->len - 1).children : outermost,
                         item_value(facts, scope.extent, column, scope.children));
-        g_array_append_val(open, scope);
+        if (open->len < MAX_NESTING)
+            g_array_append_val(open, scope);
     }
     json_t *outline = value_of_place(file.snapshot, file_path(file));
     put(outline, "symbols", outermost);

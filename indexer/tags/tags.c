@@ -56,6 +56,13 @@ static Kind kind_of(const Tag *tag, const char *parser)
     return *tag->name == '~' ? KIND_DESTRUCTOR : KIND_METHOD;
 }
 
+/* An extent that a later tag on its line may yet cut short. */
+typedef struct {
+    Extent extent;
+    const char *qualified_name;
+    bool is_function;
+} Open;
+
 typedef struct {
     const char *text;
     const Lines *lines;
@@ -67,6 +74,7 @@ typedef struct {
     uint64_t file_hash;
     GStringChunk *strings;
     GString *buffer;
+    GArray *open; /* outermost first */
     FactsBuilder *builder;
 } Tagging;
 
@@ -214,6 +222,28 @@ static uint64_t id_of(const Tagging *tagging, Kind kind, const char *qualified_n
     return (tagging->file_hash << 40 | hash_string(tagging->file_hash + kind, qualified_name) >> 24) | 1;
 }
 
+static bool is_scope_of(const char *outer, const char *inner)
+{
+    return g_str_has_prefix(inner, outer) && inner[strlen(outer)] == ':';
+}
+
+/* Ctags ends everything at a line's end, so in `int a, b;` one ends where the next, which is not its member, starts. */
+static void close_extents(Tagging *tagging, Position next, const char *next_name)
+{
+    for (GArray *stack = tagging->open; stack->len > 0; g_array_set_size(stack, stack->len - 1)) {
+        Open *open = &g_array_index(stack, Open, stack->len - 1);
+        if (is_scope_of(open->qualified_name, next_name))
+            return;
+        Extent *extent = &open->extent;
+        if (extent->name.line == next.line && extent->end.line == next.line && extent->name.column < next.column)
+            extent->end = next;
+        if (open->is_function)
+            facts_builder_add_function(tagging->builder, *extent);
+        else
+            facts_builder_add_extent(tagging->builder, *extent);
+    }
+}
+
 static void add_tag(Tagging *tagging, const Tag *tag, Kind kind)
 {
     const char *name = tag->name;
@@ -248,10 +278,8 @@ static void add_tag(Tagging *tagging, const Tag *tag, Kind kind)
     Position at = {tag->line, offset - tagging->lines->starts[tag->line - 1] + 1};
     Extent extent = extent_of(tagging, tag, kind, at);
     extent.symbol = facts_builder_add_symbol(tagging->builder, &symbol);
-    if (kind_is(kind, KINDS_FUNCTION))
-        facts_builder_add_function(tagging->builder, extent);
-    else
-        facts_builder_add_extent(tagging->builder, extent);
+    close_extents(tagging, at, qualified);
+    g_array_append_vals(tagging->open, &((Open){extent, qualified, kind_is(kind, KINDS_FUNCTION)}), 1);
     facts_builder_add_occurrence(tagging->builder,
                                  (Occurrence){at, extent.symbol, 0, length, ROLE_DEFINITION | ROLE_SPELLED});
     tagging->line = tag->line;
@@ -317,17 +345,19 @@ bool tags_find(Ctags *ctags, const Scope *scope, const char *path, const Project
     g_autoptr(FactsBuilder) builder = facts_builder_new(0);
     g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
     g_autoptr(GString) buffer = g_string_new(NULL);
+    g_autoptr(GArray) open = g_array_new(false, false, sizeof(Open));
     g_autofree uint32_t *line_hits = index_hits(hits, file->lines.count);
     Tagging tagging = {file->text,         &file->lines,
                        language,           (SpelledHit *)hits->data,
                        line_hits,          .file_hash = hash_string(hash_string(0, scope->project), path),
                        .strings = strings, .buffer = buffer,
-                       .builder = builder};
+                       .open = open,       .builder = builder};
     for (const Tag *tag = (Tag *)tags->data; tag < (Tag *)tags->data + tags->len; tag++) {
         Kind kind = kind_of(tag, parser);
         if (kind && tag->line > 0 && tag->line <= file->lines.count)
             add_tag(&tagging, tag, kind);
     }
+    close_extents(&tagging, (Position){0}, "");
     remove_taken(hits);
     *facts = tagging.line ? facts_builder_finish(builder, true) : g_bytes_new(NULL, 0);
     return true;

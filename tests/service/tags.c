@@ -25,6 +25,16 @@ TEST(an_outline_nests_tags_and_has_the_macros_of_unparsed_c)
         "int f(void)\n{\n}");
 }
 
+TEST(definitions_on_one_line_are_siblings)
+{
+    write_file("tree/a.c", "struct s { int a, b; }; int f(void) { return x; } int g(void) { return x; }\n");
+    index_tree("--only-built", NULL);
+    json_t *outline = query("outline", "file", "a.c", NULL);
+    ck_assert_str_eq(text_at(outline, "symbols.0.children.1.name"), "b");
+    ck_assert_str_eq(text_at(outline, "symbols.2.name"), "g");
+    ck_assert_str_eq(text_at(query("references", "name", "x", NULL), "files.0.functions.1.function.name"), "g");
+}
+
 TEST(a_tag_keeps_its_id_when_it_moves)
 {
     write_file("tree/a.py", "def emit():\n    pass\n");
