@@ -10,6 +10,7 @@ typedef struct {
     GPatternSpec *pattern;
     bool ignores_case;
     GHashTable *names;
+    Deadline *deadline;
 } Expansion;
 
 static bool matches(GPatternSpec *pattern, bool ignores_case, const char *name)
@@ -30,7 +31,7 @@ static bool note_name(const char *name, void *data)
     if (!g_str_has_prefix(name, INCLUDE_PREFIX) && g_utf8_validate(name, -1, NULL) &&
         matches(expansion->pattern, expansion->ignores_case, name))
         g_hash_table_add(expansion->names, arena_copy(expansion->arena, name, strlen(name)));
-    return g_hash_table_size(expansion->names) <= MAX_SEARCH_NAMES;
+    return g_hash_table_size(expansion->names) <= MAX_SEARCH_NAMES && !deadline_has_passed(expansion->deadline);
 }
 
 /* With any case, each spelling of this many first characters is a range of names of its own. */
@@ -71,18 +72,23 @@ static int compare_strings(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static bool select_by_pattern(Selection *selection, const Clause *clause, Name name, uint32_t roles, GError **error)
+static bool select_by_pattern(Selection *selection, const Clause *clause, Name name, uint32_t roles, Deadline *deadline,
+                              GError **error)
 {
     const Query *query = selection->query;
     Arena *arena = query->arena;
     Expansion expansion = {arena, compile(arena, name.plain, clause->ignores_case), clause->ignores_case,
-                           arena_new_table(arena, g_str_hash, g_str_equal)};
+                           arena_new_table(arena, g_str_hash, g_str_equal), deadline};
     if (!clause->ignores_case && !strpbrk(name.plain, WILDCARDS))
         g_hash_table_add(expansion.names, (char *)name.plain);
     else if (!expand(query, name.plain, &expansion, error))
         return false;
     if (g_hash_table_size(expansion.names) > MAX_SEARCH_NAMES)
         return clause_refuse(clause, 0, error, "this stands for over " G_STRINGIFY(MAX_SEARCH_NAMES) " names");
+    if (deadline_has_passed(deadline))
+        return clause_refuse(
+            clause, 0, error,
+            arena_printf(arena, "listing these names takes over %d seconds", deadline_seconds(deadline)));
 
     const char **names = arena_own(arena, g_hash_table_get_keys_as_array(expansion.names, NULL), g_free);
     qsort(names, g_hash_table_size(expansion.names), sizeof *names, compare_strings);
@@ -116,7 +122,7 @@ static Name parse_pattern(Arena *arena, const char *text)
     return name;
 }
 
-const Selection *names_select(const Query *query, const Clause *clause, GError **error)
+const Selection *names_select(const Query *query, const Clause *clause, Deadline *deadline, GError **error)
 {
     uint32_t roles = clause->type == CLAUSE_DEFINITIONS ? ROLE_DEFINITION : ROLES_PRIMARY;
     Selection *selection = selection_new_unfiltered(query, false);
@@ -124,7 +130,7 @@ const Selection *names_select(const Query *query, const Clause *clause, GError *
     bool is_done;
     if (clause->ignores_case || strpbrk(name.qualified, WILDCARDS) ||
         (!name_is_qualified(&name) && name.wants == WANTS_ANY)) {
-        is_done = select_by_pattern(selection, clause, name, roles, error);
+        is_done = select_by_pattern(selection, clause, name, roles, deadline, error);
     } else {
         Choice *choice = choice_of_text(query, clause->text, error);
         is_done = choice && hits_select_choice(selection, choice, roles, error);

@@ -345,13 +345,17 @@ const TextNeed *need_of_pattern(Arena *arena, const char *pattern, bool is_utf, 
     return planner.is_lost || *planner.next ? NULL : need_of(arena, part);
 }
 
-/* Long strings are rare, up to a point, and few are quick to seek. */
+/* A guess: long strings are rare, up to a point, and more so if they are not plain words. Few are quick to seek. */
 static double worth(const GPtrArray *clues)
 {
-    size_t shortest = 12;
-    for (guint i = 0; clues && i < clues->len; i++)
-        shortest = MIN(shortest, strlen(clues->pdata[i]));
-    return clues ? (double)shortest + 1.0 / clues->len : 0;
+    size_t least = 24;
+    for (guint i = 0; clues && i < clues->len; i++) {
+        size_t rarity = 0;
+        for (const char *byte = clues->pdata[i]; *byte; byte++)
+            rarity += g_ascii_isspace(*byte) ? 1 : g_ascii_islower(*byte) ? 2 : 3;
+        least = MIN(least, rarity);
+    }
+    return clues ? (double)least + 1.0 / clues->len : 0;
 }
 
 GPtrArray *need_clues(Arena *arena, const TextNeed *need)

@@ -217,6 +217,22 @@ static bool visit_line(Finder *finder, Pattern *pattern, Sighting sighting, Sigh
     return true;
 }
 
+/* In blocks of a fixed size, which compilers turn into vector instructions. */
+static uint32_t count_bytes(const char *next, const char *end, char byte)
+{
+    enum { BLOCK_BYTES = 128 };
+    uint32_t count = 0;
+    for (; end - next >= BLOCK_BYTES; next += BLOCK_BYTES) {
+        uint8_t in_block = 0;
+        for (int i = 0; i < BLOCK_BYTES; i++)
+            in_block += next[i] == byte;
+        count += in_block;
+    }
+    for (; next < end; next++)
+        count += *next == byte;
+    return count;
+}
+
 static bool holds(Span text, const char *character)
 {
     return memchr(text.bytes, *character, text.size) && memmem(text.bytes, text.size, character, strlen(character));
@@ -231,15 +247,18 @@ bool finder_run(Finder *finder, Pattern *pattern, Span text, char line_end, Sigh
     Seek seek = SEEK_MORE;
     for (const char *start = text.bytes, *end = start + text.size; start < end && seek != SEEK_NO_MORE;
          ++*lines_before) {
-        const char *clue = start, *stop;
+        const char *clue = start;
         if (has_clues) {
             int result = pcre2_match(pattern->clues, (PCRE2_SPTR)start, end - start, 0, 0, finder->match, NULL);
             if (result == PCRE2_ERROR_NOMATCH)
                 break;
             clue += result >= 0 ? pcre2_get_ovector_pointer(finder->match)[0] : 0;
         }
-        for (; (stop = memchr(start, line_end, end - start)) && stop < clue; start = stop + 1)
-            ++*lines_before;
+        const char *before = memrchr(start, line_end, clue - start), *stop = memchr(clue, line_end, end - clue);
+        if (before) {
+            *lines_before += count_bytes(start, before + 1, line_end);
+            start = before + 1;
+        }
         Span line = {start, stop ? (size_t)(stop - start) - (stop > start && stop[-1] == '\r') : (size_t)(end - start)};
         if (!visit_line(finder, pattern, (Sighting){*lines_before, .line = line}, visit, data, &seek))
             return false;

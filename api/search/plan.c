@@ -33,8 +33,6 @@ static bool refuse_filter(const Clause *filter, GError **error)
 
 static bool add_term(Plan *plan, Clause *clause, const GSList *filters, bool is_shown, GError **error)
 {
-    if (plan->term_count == MAX_SEARCH_TERMS)
-        return clause_refuse(clause, 0, error, "a search may have " G_STRINGIFY(MAX_SEARCH_TERMS) " terms");
     clause->term = plan->term_count++;
     SearchTerm *term = &plan->terms[clause->term];
     *term = (SearchTerm){clause, filters, .is_shown = is_shown};
@@ -44,6 +42,10 @@ static bool add_term(Plan *plan, Clause *clause, const GSList *filters, bool is_
 static bool prepare(Plan *plan, Clause *clause, const GSList *filters, bool is_shown, GError **error)
 {
     Arena *arena = plan->query->arena;
+    bool is_trait = clause->type == CLAUSE_PATH || clause->type == CLAUSE_TYPE;
+    if ((is_trait || clause_is_term(clause)) && plan->term_count + plan->trait_count == MAX_SEARCH_TERMS)
+        return clause_refuse(clause, 0, error, "a search may have " G_STRINGIFY(MAX_SEARCH_TERMS) " terms");
+    plan->trait_count += is_trait;
     if (clause_is_term(clause))
         return add_term(plan, clause, filters, is_shown, error);
     if (is_filter(clause))
@@ -70,7 +72,7 @@ static bool prepare(Plan *plan, Clause *clause, const GSList *filters, bool is_s
     return filters == outer || plan->term_count > first_term || refuse_filter(filters->data, error);
 }
 
-static bool find_candidates(const Query *query, SearchTerm *term, GError **error)
+static bool find_candidates(const Query *query, SearchTerm *term, Deadline *deadline, GError **error)
 {
     term->candidates = arena_array(query->arena, Candidates, query->snapshot_count);
     if (term->pattern) {
@@ -79,7 +81,7 @@ static bool find_candidates(const Query *query, SearchTerm *term, GError **error
                 return false;
         return true;
     }
-    if (!(term->hits = names_select(query, term->clause, error)))
+    if (!(term->hits = names_select(query, term->clause, deadline, error)))
         return false;
     for (uint32_t i = 0; i < query->snapshot_count; i++)
         term->candidates[i].documents =
@@ -91,14 +93,14 @@ static bool find_candidates(const Query *query, SearchTerm *term, GError **error
     return true;
 }
 
-Plan *plan_new(const Query *query, Clause *root, GError **error)
+Plan *plan_new(const Query *query, Clause *root, Deadline *deadline, GError **error)
 {
     Plan *plan = arena_allocate(query->arena, sizeof *plan);
     *plan = (Plan){query, root, .compiled = arena_new_table(query->arena, NULL, NULL)};
     if (!prepare(plan, root, NULL, true, error))
         return NULL;
     for (uint32_t i = 0; i < plan->term_count; i++)
-        if (!find_candidates(query, &plan->terms[i], error))
+        if (!find_candidates(query, &plan->terms[i], deadline, error))
             return NULL;
     return plan;
 }

@@ -23,15 +23,15 @@ typedef struct {
     const Query *query;
     const Clause *root;
     SearchTerm terms[MAX_SEARCH_TERMS];
-    uint32_t term_count;
-    GHashTable *compiled; /* by Clause: the Name of an `in:`, or the FileType of a `type:` */
+    uint32_t term_count, trait_count; /* the second of `path:` and `type:` */
+    GHashTable *compiled;             /* by Clause: the Name of an `in:`, or the FileType of a `type:` */
 
     /* What the filters must know of a hit. */
     bool needs_regions, needs_symbols, needs_functions;
 } Plan;
 
 /* It lives in the query's arena. */
-Plan *plan_new(const Query *query, Clause *root, GError **error);
+Plan *plan_new(const Query *query, Clause *root, Deadline *deadline, GError **error);
 
 /* A bit for each document of the snapshot that may satisfy it. */
 uint64_t *plan_documents(const Plan *plan, uint32_t snapshot);

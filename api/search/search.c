@@ -91,7 +91,7 @@ bool select_search(const Query *query, Selection *selection, GError **error)
     g_auto(Deadline) deadline;
     deadline_init(&deadline);
     Clause *root = clause_of_request(request, error);
-    const Plan *plan = root ? plan_new(query, root, error) : NULL;
+    const Plan *plan = root ? plan_new(query, root, &deadline, error) : NULL;
     const Stretch *stretch = plan ? stretch_find(plan, &deadline, error) : NULL;
     if (!stretch)
         return false;

@@ -34,8 +34,16 @@ static const struct {
     {"yaml", "yaml", "yml"},
 };
 
+static const char *const aliases[][2] = {
+    {"assembly", "asm"},     {"csharp", "c#"},  {"golang", "go"}, {"makefile", "make"},
+    {"objc", "objective-c"}, {"plain", "text"}, {"shell", "sh"},
+};
+
 bool type_find(const char *name, FileType *type)
 {
+    for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++)
+        if (!g_ascii_strcasecmp(name, aliases[i][0]))
+            name = aliases[i][1];
     for (size_t i = 0; i < G_N_ELEMENTS(plain_types); i++)
         if (!g_ascii_strcasecmp(name, plain_types[i].name) || !g_ascii_strcasecmp(name, plain_types[i].suffix) ||
             !g_ascii_strcasecmp(name, plain_types[i].other_suffix)) {
@@ -57,8 +65,8 @@ bool type_includes(const FileType *type, File file)
 
 static bool is_listed(const char *const *list, const char *word, size_t size)
 {
-    for (; *list; list++)
-        if (g_ascii_tolower(*word) == **list && strlen(*list) == size && g_ascii_strncasecmp(*list, word, size) == 0)
+    for (char first = g_ascii_tolower(*word); *list; list++)
+        if (first == **list && strlen(*list) == size && g_ascii_strncasecmp(*list, word, size) == 0)
             return true;
     return false;
 }

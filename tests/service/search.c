@@ -101,3 +101,30 @@ TEST(pages_of_a_search_that_stops_early_neither_overlap_nor_skip)
     ck_assert_uint_eq(strlen(seen), FILES * strlen(" 00.txt:1"));
     assert_json(http_get("%s", string_at(page, "files.0.more")).json, "total.exact", "true");
 }
+
+TEST(a_broad_search_stops_once_it_has_a_page)
+{
+    enum { FILES = 5200 };
+    for (int i = 0; i < FILES; i++)
+        write_file(text_of("tree/%04d.txt", i), "xyz\n");
+    index_tree(NULL);
+    assert_json(query("search", "text", "xyz", NULL), "total", "{'files':5200,'lines':5200,'exact':true,'omitted':0}");
+    json_t *page = query("search", "regex", "\\w", "limit", "1024", NULL);
+    assert_json(page, "total.exact", "false");
+    assert_json(page, "files.1023.path", "'1023.txt'");
+    page = http_get("%s", string_at(page, "next")).json;
+    assert_json(page, "files.0.path", "'1024.txt'");
+    assert_json(page, "total.files", "4176");
+}
+
+TEST(a_search_that_is_too_large_is_refused)
+{
+    write_file("tree/a.txt", "a\n");
+    index_tree(NULL);
+    assert_json(query("search", "q", repeated("a ", 32), NULL), "total.lines", "1");
+    assert_contains(ask("search", "q", repeated("a path:a ", 17), NULL).body, "32 terms");
+    assert_contains(ask("search", "q", repeated("( ", 33), NULL).body, "32 deep");
+    assert_json(query("search", "text", repeated("+", 4096), "case", "no", NULL), "total.lines", "0");
+    assert_contains(ask("search", "text", repeated("a", 4097), NULL).body, "4096 bytes");
+    assert_contains(ask("search", "text", "a\nb", NULL).body, "cannot span lines");
+}
