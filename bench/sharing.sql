@@ -10,23 +10,26 @@ UNION ALL
 SELECT f.project, f.path, 0, 0, s.id, concat_ws(' ', s.kind, s.qualified_name, 'as ' || s.signature)
 FROM refdex.files f CROSS JOIN refdex.facts_symbols(nullif(f.facts, '')) s;
 
-WITH differing AS (
-    SELECT min(project) AS project, path, line, byte_column, symbol, fact
-    FROM facts GROUP BY path, line, byte_column, symbol, fact HAVING min(project) = max(project)
+WITH sided AS (
+    SELECT min(project) AS project, max(project) AS other, path, line, byte_column, symbol, fact
+    FROM facts GROUP BY path, line, byte_column, symbol, fact
+), judged AS (
+    -- Both have it, with the same place and wording but for a number, and the wording itself is one-sided.
+    SELECT *, min(project) OVER renumbered <> max(other) OVER renumbered
+              AND min(project) OVER reworded = max(other) OVER reworded AS is_numbered
+    FROM sided
+    WINDOW renumbered AS (PARTITION BY path, line, byte_column, regexp_replace(fact, '(?<=\w)\d+', '#', 'g')),
+           reworded AS (PARTITION BY path, line, byte_column, fact)
 ), read_cleanly AS (
     SELECT DISTINCT refdex.readable(unnest(u.input_paths)) AS path
     FROM refdex.units u JOIN refdex.projects p ON p.id = u.project
     WHERE p.name = 'plain' AND u.errors = 0 AND u.failure IS NULL
 )
 SELECT CASE
-           -- Both have it, with the same place and wording but for a number, and the wording itself is one-sided.
-           WHEN min(project) OVER renumbered <> max(project) OVER renumbered
-                AND min(project) OVER reworded = max(project) OVER reworded THEN 'counter'
+           WHEN is_numbered THEN 'counter'
            WHEN path NOT IN (SELECT path FROM read_cleanly) THEN 'errors'
            ELSE 'differs'
        END,
        project, concat_ws(':', path, nullif(line, 0), nullif(byte_column, 0)), symbol, fact
-FROM differing
-WINDOW renumbered AS (PARTITION BY path, line, byte_column, regexp_replace(fact, '(?<=\w)\d+', '#', 'g')),
-       reworded AS (PARTITION BY path, line, byte_column, fact)
+FROM judged WHERE project = other
 ORDER BY path, line, byte_column, fact, project;
