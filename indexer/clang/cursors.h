@@ -40,6 +40,17 @@ static inline CXType canonical_type_of(CXCursor cursor)
     return clang_getCanonicalType(clang_getCursorType(cursor));
 }
 
+/* libclang's own crash on an invalid type, which many expressions in templates have. */
+static inline CXType without_qualifiers(CXType type)
+{
+    return type.kind == CXType_Invalid ? type : clang_getUnqualifiedType(type);
+}
+
+static inline CXType without_reference(CXType type)
+{
+    return type.kind == CXType_Invalid ? type : clang_getNonReferenceType(type);
+}
+
 bool is_function_kind(enum CXCursorKind kind);
 bool is_record_kind(enum CXCursorKind kind);
 bool is_cast_kind(enum CXCursorKind kind);

@@ -75,12 +75,12 @@ static bool approach(GArray *levels, CXCursor element)
     while (settle(levels)) {
         CXType wanted = next_type(levels);
         bool is_aggregate = wanted.kind == CXType_Record || is_array_type(wanted);
-        bool fills_it = element.kind == CXCursor_InitListExpr ||
-                        (wanted.kind == CXType_Record
-                             ? clang_equalTypes(clang_getUnqualifiedType(given), clang_getUnqualifiedType(wanted)) ||
-                                   !clang_isPODType(wanted)
-                             : is_array_type(given) && without_arrays(wanted).kind != CXType_Record &&
-                                   without_arrays(wanted).kind != CXType_Pointer);
+        bool fills_it =
+            element.kind == CXCursor_InitListExpr ||
+            (wanted.kind == CXType_Record
+                 ? clang_equalTypes(without_qualifiers(given), without_qualifiers(wanted)) || !clang_isPODType(wanted)
+                 : is_array_type(given) && without_arrays(wanted).kind != CXType_Record &&
+                       without_arrays(wanted).kind != CXType_Pointer);
         if (!is_aggregate || fills_it)
             return true;
         descend(levels, wanted);

@@ -90,8 +90,8 @@ static bool has_initializer(CXCursor field)
 {
     g_autoptr(GArray) children = cursor_children(field);
     return children->len > 0 && clang_isExpression(cursor_at(children, children->len - 1).kind) &&
-           clang_equalTypes(clang_getUnqualifiedType(canonical_type_of(cursor_at(children, children->len - 1))),
-                            clang_getUnqualifiedType(canonical_type_of(field)));
+           clang_equalTypes(without_qualifiers(canonical_type_of(cursor_at(children, children->len - 1))),
+                            without_qualifiers(canonical_type_of(field)));
 }
 
 static void add_new(GPtrArray *symbols, const GPtrArray *more)

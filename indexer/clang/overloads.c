@@ -36,7 +36,7 @@ uint64_t specialization_key(CXCursor record)
 static uint64_t hash_type(uint64_t key, CXType type)
 {
     static const char *const ignored[] = {"struct", "union", "enum", "restrict", "__restrict", "void"};
-    g_auto(CXString) spelling = clang_getTypeSpelling(clang_getUnqualifiedType(clang_getCanonicalType(type)));
+    g_auto(CXString) spelling = clang_getTypeSpelling(without_qualifiers(clang_getCanonicalType(type)));
     const char *text = cx_text(spelling), *unnamed = strstr(text, " at /");
     Lexer lexer;
     lexer_init(&lexer, text, unnamed ? (size_t)(unnamed - text) : strlen(text), 0);
@@ -56,7 +56,7 @@ static uint64_t hash_parameters(uint64_t key, CXType function, bool only_member_
     function = clang_getCanonicalType(function);
     for (int i = 0; i < clang_getNumArgTypes(function); i++) {
         CXType type = clang_getArgType(function, i);
-        if (!only_member_pointers || clang_getNonReferenceType(type).kind == CXType_MemberPointer)
+        if (!only_member_pointers || without_reference(type).kind == CXType_MemberPointer)
             key = hash_type(key, type);
     }
     return key;

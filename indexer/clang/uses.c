@@ -90,7 +90,7 @@ void collect_uses(Translation *translation)
 
 static uint64_t hash_shape(uint64_t shape, CXType type)
 {
-    type = clang_getCanonicalType(clang_getNonReferenceType(type));
+    type = clang_getCanonicalType(without_reference(type));
     if (type.kind == CXType_Pointer || is_array_type(type))
         return hash_shape(hash_number(shape, CXType_Pointer),
                           is_array_type(type) ? clang_getArrayElementType(type) : clang_getPointeeType(type));
