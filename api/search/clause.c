@@ -231,8 +231,9 @@ static bool has_capital(Arena *arena, const Clause *clause)
     Span text = unicode_repair(arena, span_of(clause->text));
     for (const char *next = text.bytes, *end = next + text.size; next < end; next = g_utf8_next_char(next)) {
         if (clause->type == CLAUSE_REGEX && *next == '\\' && next + 1 < end) {
+            next++;
             const char *brace =
-                ++next + 1 < end && next[1] == '{' && g_ascii_isalpha(*next) ? memchr(next, '}', end - next) : NULL;
+                next + 1 < end && next[1] == '{' && g_ascii_isalpha(*next) ? memchr(next, '}', end - next) : NULL;
             next = brace ? brace : next;
         } else if (g_unichar_isupper(g_utf8_get_char(next))) {
             return true;

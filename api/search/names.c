@@ -39,10 +39,10 @@ static bool note_name(const char *name, void *data)
 
 static bool expand(const Query *query, const char *plain, Expansion *expansion, GError **error)
 {
-    size_t size = MIN(strcspn(plain, WILDCARDS), expansion->ignores_case ? CASED_PREFIX_BYTES : SIZE_MAX);
-    char *prefix = arena_copy(query->arena, plain, size);
-    for (unsigned capitals = 0; capitals < (expansion->ignores_case ? 1u << size : 1); capitals++) {
-        for (size_t i = 0; expansion->ignores_case && i < size; i++)
+    size_t size = strcspn(plain, WILDCARDS), cased = expansion->ignores_case ? MIN(size, CASED_PREFIX_BYTES) : 0;
+    char *prefix = arena_copy(query->arena, plain, expansion->ignores_case ? cased : size);
+    for (unsigned capitals = 0; capitals < 1u << cased; capitals++) {
+        for (size_t i = 0; i < cased; i++)
             prefix[i] = capitals >> i & 1 ? g_ascii_toupper(plain[i]) : g_ascii_tolower(plain[i]);
         for (uint32_t i = 0; i < query->snapshot_count; i++)
             if (!terms_visit_names(query->database, query->snapshots[i].manifest, prefix, note_name, expansion, error))

@@ -198,21 +198,21 @@ static bool visit_line(Finder *finder, Pattern *pattern, Sighting sighting, Sigh
                        Seek *seek)
 {
     const size_t *range = pcre2_get_ovector_pointer(finder->match);
-    bool is_slow = sighting.line.size > QUICK_LINE_BYTES;
+    bool has_matched = false, is_slow = sighting.line.size > QUICK_LINE_BYTES;
     *seek = SEEK_MORE;
     for (size_t offset = 0; *seek == SEEK_MORE;) {
-        int result =
-            match_line(finder, pattern, sighting.line, offset, sighting.match.bytes ? PCRE2_NOTEMPTY : 0, &is_slow);
+        int result = match_line(finder, pattern, sighting.line, offset, has_matched ? PCRE2_NOTEMPTY : 0, &is_slow);
         if (result < PCRE2_ERROR_NOMATCH)
             return false;
         if (result == PCRE2_ERROR_NOMATCH)
             break;
         sighting.match = (Span){sighting.line.bytes + range[0], range[1] - range[0]};
         offset = range[1];
+        has_matched = true;
         if (sighting.match.size > 0)
             *seek = visit(&sighting, data);
     }
-    if (sighting.match.bytes && sighting.match.size == 0)
+    if (has_matched && sighting.match.size == 0)
         *seek = visit(&sighting, data);
     return true;
 }
