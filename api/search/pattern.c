@@ -161,6 +161,8 @@ static int count_step(pcre2_callout_block *callout, void *data)
     finder->steps_left -=
         1 + (int64_t)(MAX(position, finder->position) - MIN(position, finder->position)) / BYTES_A_STEP;
     finder->position = position;
+    if (finder->steps_left < PATTERN_STEPS) /* what the bytes allow is spent */
+        deadline_note_backtracking(finder->deadline);
     bool is_late = ++finder->callouts % CALLOUTS_A_CLOCK_READING == 0 && deadline_has_passed(finder->deadline);
     return finder->steps_left < 0 || is_late ? PCRE2_ERROR_CALLOUT : 0;
 }

@@ -134,7 +134,9 @@ static bool gather(Search *search, Candidate *candidate)
     candidate->match_count = matches->len - candidate->first_match;
     if (search->plan->term_count > 1 && candidate->match_count > 1)
         qsort(matches->pdata + candidate->first_match, candidate->match_count, sizeof(Match *), compare_matches);
-    if (is_late)
+    if (is_late && search->scan->deadline->is_crowded_out)
+        note_stop(search, "the pattern backtracks heavily, and the limit of such searches at one time is reached");
+    else if (is_late)
         note_stop(search, arena_printf(arena, "the search reached its limit of %d seconds",
                                        deadline_seconds(search->scan->deadline)));
     else if (search->cost > most)

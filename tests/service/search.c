@@ -17,6 +17,7 @@ TEST(search_puts_definitions_first_and_tests_last)
     write_file("tree/y.c", "void resize_all(void) {}\n");
     write_file("tree/z.c", "void resize(void) {}\n");
     index_tree(NULL);
+    assert_json(query("search", "q", "void resiez", NULL), "suggestions.0", "'resize'");
     json_t *answer = query("search", "q", "resize", NULL);
     ck_assert_str_eq(places(answer), "z.c:1 y.c:1 b.c:1 a.txt:1 a.txt:2 tests/c.c:1");
     assert_json(answer, "files.0.functions.0.lines.0.matches.0.roles", "['code']");
