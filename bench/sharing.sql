@@ -2,12 +2,13 @@
 
 SET work_mem = '256MB';
 
+-- A file that only uses a class may know it as a struct; answers take the kind from the definition.
 CREATE TEMPORARY TABLE facts AS
 SELECT project, path, line, byte_column, symbol,
-       concat_ws(' ', kind, qualified_name, roles, 'in ' || function) AS fact
+       concat_ws(' ', replace(kind, 'class', 'struct'), qualified_name, roles, 'in ' || function) AS fact
 FROM refdex.occurrences
 UNION ALL
-SELECT f.project, f.path, 0, 0, s.id, concat_ws(' ', s.kind, s.qualified_name, 'as ' || s.signature)
+SELECT f.project, f.path, 0, 0, s.id, concat_ws(' ', replace(s.kind, 'class', 'struct'), s.qualified_name, 'as ' || s.signature)
 FROM refdex.files f CROSS JOIN refdex.facts_symbols(nullif(f.facts, '')) s;
 
 WITH sided AS (

@@ -251,6 +251,8 @@ void walk_declaration(Frame *frame)
     const File *file = file_of(translation, location, NULL);
     if (walk_if_instantiated(frame, file))
         return;
+    if (cursor.kind == CXCursor_UsingDeclaration && !walk->is_instantiation)
+        names_add_using(translation, cursor);
     if (!in_project(file)) {
         if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec)
             walk_children(frame); /* it may include a header of the project */

@@ -21,7 +21,7 @@ char *print_with_attributes(CXCursor declaration)
 }
 
 /* Keeps the text as one line of valid UTF-8, without the empty braces that stand for a type's members. */
-static const char *keep(Translation *translation, CXString printed)
+static const char *keep(Translation *translation, CXString printed, CXCursor declaration)
 {
     const char *text = cx_text(printed);
     size_t length = strnlen(text, MAX_TEXT_BYTES);
@@ -30,7 +30,14 @@ static const char *keep(Translation *translation, CXString printed)
     char *brace = strrchr(line, '{');
     if (brace && brace > line && (g_str_equal(brace, "{}") || g_str_equal(brace, "{ }")))
         *brace = '\0';
-    return g_string_chunk_insert(translation->strings, g_strchomp(line));
+    g_autoptr(GString) kept = g_string_new(g_strchomp(line));
+    /* Clang works out whether these throw only in a unit that uses them. */
+    if (declaration.kind == CXCursor_Destructor || clang_CXXMethod_isDefaulted(declaration)) {
+        g_string_replace(kept, " noexcept(false)", "", 1);
+        if (!strstr(kept->str, " noexcept("))
+            g_string_replace(kept, " noexcept", "", 1);
+    }
+    return g_string_chunk_insert(translation->strings, kept->str);
 }
 
 /* A field of an anonymous member counts from the start of the record that shows it. */
@@ -73,12 +80,12 @@ SymbolDescription describe(Translation *translation, const Symbol *symbol, CXCur
     }
     description.kind = description.kind == KIND_TYPEDEF ? KIND_TYPEDEF : kind_of(declaration);
     CXPrintingPolicy policy = policy_for(declaration, false);
-    description.signature = keep(translation, clang_getCursorPrettyPrinted(declaration, policy));
+    description.signature = keep(translation, clang_getCursorPrettyPrinted(declaration, policy), declaration);
     if (!kind_is(description.kind, KINDS_RECORD | KIND_BIT(KIND_ENUM) | KIND_BIT(KIND_TEMPLATE_PARAMETER))) {
         CXType type = description.kind == KIND_TYPEDEF ? clang_getTypedefDeclUnderlyingType(declaration)
                                                        : clang_getCursorType(declaration);
         if (type.kind != CXType_Invalid)
-            description.type = keep(translation, clang_getTypePrettyPrinted(type, policy));
+            description.type = keep(translation, clang_getTypePrettyPrinted(type, policy), declaration);
     }
     clang_PrintingPolicy_dispose(policy);
     if (!(description.flags & SYMBOL_EXTERNAL))

@@ -34,10 +34,15 @@ void names_add_declaration(Translation *translation, CXCursor declaration, const
             DEFINES_DECLARATION, translation->is_cxx ? parameter_shape(declaration) : 0);
 }
 
-void names_add_using(Translation *translation, const Symbol *alias, Place name)
+void names_add_using(Translation *translation, CXCursor using)
 {
-    if (in_project(name.file))
-        add(translation, USING_NAME, alias, name, DEFINES_USING, 0);
+    CXCursor candidates = clang_getCursorReferenced(using);
+    CXCursor target = clang_getNumOverloadedDecls(candidates) == 1 ? clang_getOverloadedDecl(candidates, 0) : using;
+    const Symbol *alias = kind_of(target) == KIND_TYPEDEF ? symbol_of(translation, target) : NULL;
+    Place place = place_of(translation, clang_getCursorLocation(using));
+    /* A member's name, such as `type`, is too common to go by. */
+    if (alias && place.file && !is_record_kind(clang_getCursorSemanticParent(using).kind))
+        add(translation, USING_NAME, alias, place, DEFINES_USING, 0);
 }
 
 static Symbol *find_member(Translation *translation, CXCursor record, const char *name)
@@ -104,7 +109,9 @@ static void record_in_file(Translation *translation, File *file, GHashTable *ali
             g_hash_table_lookup(aliases, GSIZE_TO_POINTER(macro_name(lexer.text + token.offset, token.length)));
         bool is_member = before.type == TOKEN_PUNCTUATION && strchr(".>:", lexer.text[before.offset]) &&
                          before.offset + 1 == token.offset;
-        if (alias && !is_member && !file_is_inactive(file, token.offset))
+        bool is_in_std = token.offset >= strlen("std::") &&
+                         memcmp(lexer.text + token.offset - strlen("std::"), "std::", strlen("std::")) == 0;
+        if (alias && (!is_member || is_in_std) && !file_is_inactive(file, token.offset))
             record_occurrence(translation, place_written(file, token.offset), alias, ROLE_REFERENCE, (Enclosing){0});
     }
 }

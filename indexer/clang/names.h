@@ -16,7 +16,7 @@ typedef struct {
 
 /* Each adds to the trace, so that units on a shared header find its names too. */
 void names_add_declaration(Translation *translation, CXCursor declaration, const Symbol *symbol, Place name);
-void names_add_using(Translation *translation, const Symbol *alias, Place name);
+void names_add_using(Translation *translation, CXCursor using);
 
 /* The rest need a sorted trace. */
 

@@ -90,6 +90,21 @@ static bool names_base(const Frame *frame, CXCursor target, const Symbol *symbol
            clang_equalCursors(clang_getTypeDeclaration(clang_getCursorType(base->cursor)), target);
 }
 
+/* Clang picks a partial specialization when it instantiates the class. For a mere mention in a header, as in a
+ * prototype, that happens in some units and not in others. */
+static bool is_instantiated_here(const Frame *name)
+{
+    const File *file = file_of(name->walk->translation, clang_getCursorLocation(name->cursor), NULL);
+    CXCursor user = name->parent->cursor;
+    if ((file && file->is_source) || !clang_isDeclaration(user.kind))
+        return true;
+    CXCursor definition = user.kind == CXCursor_ParmDecl ? name->parent->parent->cursor : user;
+    bool is_object = user.kind == CXCursor_FieldDecl || user.kind == CXCursor_VarDecl || user.kind == CXCursor_ParmDecl;
+    CXCursor record = clang_getTypeDeclaration(without_arrays(canonical_type_of(user)));
+    g_auto(CXString) template = clang_getCursorSpelling(name->cursor);
+    return is_object && clang_isCursorDefinition(definition) && cursor_is_named(record, cx_text(template));
+}
+
 void record_type_reference(const Frame *frame)
 {
     Walk *walk = frame->walk;
@@ -98,7 +113,9 @@ void record_type_reference(const Frame *frame)
     if (frame->cursor.kind == CXCursor_TemplateRef) {
         if (walk->is_instantiation)
             return;
-        target = supplement_specialization(walk, location, target);
+        CXCursor named = supplement_specialization(walk, location, target);
+        if (named.kind != CXCursor_ClassTemplatePartialSpecialization || is_instantiated_here(frame))
+            target = named;
     }
     Symbol *symbol = walk_symbol(walk, target);
     record_reference(walk, location, symbol, ROLE_REFERENCE | (names_base(frame, target, symbol) ? ROLE_BASE : 0));
@@ -152,8 +169,11 @@ void record_candidates(const Frame *frame)
     if (frame->parent->cursor.kind == CXCursor_UsingDeclaration) {
         for (unsigned i = 0; i < count; i++) {
             Symbol *symbol = walk_symbol(walk, clang_getOverloadedDecl(frame->cursor, i));
-            if (symbol && symbol->description.kind == KIND_TYPEDEF && !walk->is_instantiation)
-                names_add_using(walk->translation, symbol, place_of(walk->translation, location));
+            /* How many overloads a library has by then depends on the order of its headers. */
+            if (symbol && symbol->description.kind == KIND_FUNCTION && (symbol->description.flags & SYMBOL_EXTERNAL) &&
+                count > 1)
+                continue;
+
             record_reference(walk, location, symbol, ROLE_REFERENCE);
         }
         return;

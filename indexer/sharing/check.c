@@ -236,7 +236,8 @@ static void check_own_definitions(Check *check, uint64_t shared_end)
     for (guint i = 0; i < unit->definitions->len; i++) {
         const Definition *own = &g_array_index(unit->definitions, Definition, i), *other;
         EarlyDefinition early = {check, own, order_time(&check->plain, own->at)};
-        if (early.time > shared_end || (own->at.file < unit->first_file && own->at.file != COMMAND_LINE))
+        if (own->type == DEFINES_USING || early.time > shared_end ||
+            (own->at.file < unit->first_file && own->at.file != COMMAND_LINE))
             continue;
         if (own->type == DEFINES_DECLARATION) {
             check_later_uses(own->name, &early);

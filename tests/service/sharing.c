@@ -46,6 +46,9 @@ static const struct {
      "#include \"big.h\"\n#include \"second.h\"\n#include \"first.h\"\n", "", SHARERS + 1},
     {"#include <stddef.h>\n#define HERE __LINE__ + offsetof(Pair, b)", "struct Pair { int a, b; };", "",
      ALL "#define NONE NULL + __COUNTER__\nint odd = HERE + offsetof(Pair, a);", "", SHARERS + 1},
+    {"struct Lock { ~Lock(); Lock() = default; };", "", "", ALL "Lock odd;", "", SHARERS + 1},
+    {"template <class T> struct View;\ntemplate <class T> struct View<T *> {};\nvoid show(View<int *>);", "", "",
+     ALL "View<int *> odd;", "", SHARERS + 1},
     {"int broken = missing;", "", "", ALL, "", SHARERS + 1},
 #undef ALL
 };
