@@ -213,7 +213,9 @@ static bool walk_if_instantiated(Frame *frame, const File *file)
     CXCursor cursor = frame->cursor;
     if (!translation->is_cxx || walk->is_instantiation)
         return false;
-    bool is_top = frame->parent->cursor.kind == CXCursor_TranslationUnit;
+    enum CXCursorKind parent = frame->parent->cursor.kind;
+    bool is_top =
+        parent == CXCursor_TranslationUnit || (parent == CXCursor_Namespace && kind_of(cursor) == KIND_VARIABLE);
     if (!(is_top || is_tag(cursor)) || (clang_Cursor_isNull(instantiated_from(translation, cursor)) &&
                                         !(in_project(file) && is_top && is_variable_instance(cursor))))
         return false;

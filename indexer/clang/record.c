@@ -17,7 +17,10 @@ static uint32_t index_of(Translation *translation, File *file, Symbol *symbol)
     if (symbol->last_file == file)
         return symbol->last_index;
     if ((symbol->description.flags & SYMBOL_EXTERNAL) && !symbol->is_described) {
-        symbol->description = describe(translation, symbol, symbol->cursor);
+        /* Which declaration comes first depends on the order of a library's headers. */
+        CXCursor definition = clang_getCursorDefinition(symbol->cursor);
+        bool is_same = definition.kind == symbol->cursor.kind && !is_declared_in_project(translation, definition);
+        symbol->description = describe(translation, symbol, is_same ? definition : symbol->cursor);
         symbol->is_described = true;
     }
     symbol->last_file = file;

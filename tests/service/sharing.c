@@ -49,6 +49,8 @@ static const struct {
     {"struct Lock { ~Lock(); Lock() = default; };", "", "", ALL "Lock odd;", "", SHARERS + 1},
     {"template <class T> struct View;\ntemplate <class T> struct View<T *> {};\nvoid show(View<int *>);", "", "",
      ALL "View<int *> odd;", "", SHARERS + 1},
+    {"namespace n {\ntemplate <class T> struct Pool { static T *top; };\ntemplate <class T> T *Pool<T>::top;\n}", "",
+     "", ALL "long *odd = n::Pool<long>::top;", "", SHARERS + 1},
     {"int broken = missing;", "", "", ALL, "", SHARERS + 1},
 #undef ALL
 };
