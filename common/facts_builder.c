@@ -264,7 +264,11 @@ static int compare_occurrences(const void *left, const void *right)
 static uint16_t combine_roles(uint16_t a, uint16_t b)
 {
     const uint16_t need_both = ROLE_IMPLICIT | ROLE_EXPANDED | ROLE_MACRO_BODY | ROLE_SPELLED;
+    const uint16_t unwritten = ROLE_IMPLICIT | ROLE_EXPANDED;
     uint16_t either = a | b, shared = a & b & need_both;
+    /* Two that are not written there, each in its own way, do not make one that is. */
+    if ((a & unwritten) && (b & unwritten))
+        shared |= either & ROLE_EXPANDED;
     if (either & ROLE_DEFINITION)
         return ROLE_DEFINITION | shared;
     return (either & ~need_both & ~(either & ROLE_REFERENCE ? ROLE_DECLARATION : 0)) | shared;
