@@ -105,8 +105,7 @@ static bool refers_to(const Resolver *resolver, const Mention *mention, const De
     return mention->type == MENTION_UNDEF || (mention->type == MENTION_BODY && is_reached(resolver, mention->macro));
 }
 
-static void record_mention(Translation *translation, File *file, Span span, const Trace *home,
-                           const Definition *definition)
+void record_mention(Translation *translation, File *file, Span span, const Trace *home, const Definition *definition)
 {
     Symbol *macro = symbol_of_definition(translation, home, definition);
     record_span(translation, file, span, macro, ROLE_REFERENCE);
@@ -120,50 +119,6 @@ static void resolve(const Resolver *resolver, const Mention *mention, const Trac
     if (in_project(file) && refers_to(resolver, mention, definition))
         record_mention(translation, file, (Span){mention->word.offset, mention->word.offset + mention->word.length},
                        trace, definition);
-}
-
-/* Records the function-like macro that the argument's name had become by that time in the parse, if any. */
-static void record_if_callable(Translation *translation, const Expansion *expansion, Token argument)
-{
-    uint64_t name = macro_name(expansion->file->source->text + argument.offset, argument.length);
-    const Definition *latest = NULL, *definition;
-    const Trace *home = NULL;
-    for (Matches m = trace_find(translation->trace, definitions, name); (definition = matches_next(&m));) {
-        if (definition->kind != KIND_MACRO ||
-            (m.trace == translation->trace && definition->sequence > expansion->sequence))
-            continue;
-        if (!latest || (m.trace == home && definition->sequence > latest->sequence)) {
-            latest = definition;
-            home = m.trace;
-        }
-    }
-    if (latest && latest->type == DEFINES_FUNCTION_MACRO && !trace_is_prelude(home, latest->at.file))
-        record_mention(translation, expansion->file, (Span){argument.offset, argument.offset + argument.length}, home,
-                       latest);
-}
-
-/* Returns the offset of the end of the arguments. */
-static uint32_t record_arguments(Translation *translation, const Expansion *expansion)
-{
-    Lexer lexer = source_lexer(expansion->file->source, expansion->end);
-    lexer.at_line_start = false;
-    Token before = lexer_next_code(&lexer);
-    if (!token_is(&lexer, before, "("))
-        return expansion->end;
-    Token token = lexer_next_code(&lexer);
-    for (int depth = 1; depth > 0 && token.type != TOKEN_END;) {
-        Token after = lexer_next_code(&lexer);
-        if (token.type == TOKEN_PUNCTUATION) {
-            depth += (lexer.text[token.offset] == '(') - (lexer.text[token.offset] == ')');
-        } else if (token.type == TOKEN_IDENTIFIER && !is_resolved(expansion->file, token.offset) &&
-                   strchr("(,", lexer.text[before.offset]) && after.length > 0 &&
-                   strchr("),", lexer.text[after.offset])) {
-            record_if_callable(translation, expansion, token);
-        }
-        before = token;
-        token = after;
-    }
-    return before.offset;
 }
 
 void record_mentions(Translation *translation)
@@ -184,15 +139,5 @@ void record_mentions(Translation *translation)
             continue;
         for (Matches m = trace_find(trace->base, mentions, definition->name); (mention = matches_next(&m));)
             resolve(&resolver, mention, trace, definition);
-    }
-
-    Expansion outer = {0};
-    uint32_t outer_end = 0;
-    for (guint i = 0; i < translation->expansions->len; i++) {
-        const Expansion *expansion = &g_array_index(translation->expansions, Expansion, i);
-        if (expansion->file != outer.file || expansion->end <= outer.end || expansion->end > outer_end) {
-            outer = *expansion;
-            outer_end = record_arguments(translation, expansion);
-        }
     }
 }

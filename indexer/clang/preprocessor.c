@@ -233,7 +233,7 @@ static void read_expansion(Reader *reader, CXCursor cursor)
     }
     record_occurrence(translation, place_written(file, offset), symbol, ROLE_REFERENCE, (Enclosing){0});
     record_outside_macro(translation, file, symbol, symbol->declared);
-    Expansion expansion = {file, offset + word.length, reader->sequence};
+    Expansion expansion = {file, word, reader->sequence};
     g_array_append_val(translation->expansions, expansion);
 }
 

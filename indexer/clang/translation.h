@@ -35,7 +35,7 @@ typedef struct {
 /* A macro's name in the project's text. */
 typedef struct {
     File *file;
-    uint32_t end;
+    Word name;
     uint32_t sequence; /* as in Definition */
 } Expansion;
 

@@ -4,6 +4,7 @@
 #include "indexer/clang/invocation.h"
 #include "indexer/clang/mentions.h"
 #include "indexer/clang/names.h"
+#include "indexer/clang/passed_macros.h"
 #include "indexer/clang/preprocessor.h"
 #include "indexer/clang/uses.h"
 
@@ -75,6 +76,7 @@ static void collect_facts(Translation *translation, bool for_sharing)
     record_pending_names(&walk);
     record_used_typedefs(translation);
     record_mentions(translation);
+    record_passed_macros(translation);
 }
 
 static bool save_trace(const Translation *translation, const Job *job, Unit *unit)
