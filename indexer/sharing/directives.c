@@ -29,14 +29,15 @@ static bool is_parameter(const GArray *parameters, uint64_t name)
 
 static Token scan_body(Directives *directives, Lexer *lexer, Token token, const GArray *parameters)
 {
-    char before = '(';
+    char before = '\0';
+    uint32_t start = token.offset;
     while (token.type != TOKEN_DIRECTIVE_END) {
         Token next = lexer_next_code(lexer);
-        char after = next.type == TOKEN_DIRECTIVE_END ? ')' : punctuation(lexer, next);
+        char after = punctuation(lexer, next);
         bool is_pasted =
             before == '#' || (after == '#' && next.offset + 1 < lexer->size && lexer->text[next.offset + 1] == '#');
         if (token.type == TOKEN_IDENTIFIER && !is_pasted) {
-            bool is_alone = (before == '(' || before == ',') && (after == ')' || after == ',');
+            bool is_alone = token.offset == start && next.type == TOKEN_DIRECTIVE_END;
             Word word = word_of(lexer, token, (after == '(' ? WORD_CALLED : 0) | (is_alone ? WORD_ALONE : 0));
             if (!is_parameter(parameters, word.name))
                 g_array_append_val(directives->body_words, word);

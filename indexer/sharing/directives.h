@@ -8,7 +8,7 @@
 
 typedef enum {
     WORD_CALLED = 1 << 0, /* before a `(` */
-    WORD_ALONE = 1 << 1,  /* a whole macro body or a whole argument, so it may be called from elsewhere */
+    WORD_ALONE = 1 << 1,  /* a whole macro body, so it is called wherever that macro is */
     WORD_UNDEF = 1 << 2,
 } WordFlag;
 
