@@ -59,3 +59,9 @@ static inline bool token_is(const Lexer *lexer, Token token, const char *spellin
 {
     return token.length == strlen(spelling) && memcmp(lexer->text + token.offset, spelling, token.length) == 0;
 }
+
+/* The character of a punctuation token, else NUL. */
+static inline char token_sign(const Lexer *lexer, Token token)
+{
+    return token.type == TOKEN_PUNCTUATION ? lexer->text[token.offset] : '\0';
+}

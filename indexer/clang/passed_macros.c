@@ -50,7 +50,7 @@ static bool next_word(Arguments *arguments)
         int tokens = 0;
         for (int depth = 0;; tokens++) {
             Token token = lexer_next_code(&arguments->lexer);
-            char sign = token.type == TOKEN_PUNCTUATION ? arguments->lexer.text[token.offset] : '\0';
+            char sign = token_sign(&arguments->lexer, token);
             depth += (sign == '(') - (sign == ')');
             arguments->is_open = depth >= 0 && token.type != TOKEN_END;
             if (!arguments->is_open || (depth == 0 && sign == ','))

@@ -202,7 +202,7 @@ void record_association_types(const Frame *frame)
     Token before = lexer_next_code(&lexer), token;
     bool is_type = false;
     for (int depth = 0; in_project(place.file) && (token = lexer_next_code(&lexer)).type != TOKEN_END; before = token) {
-        char sign = token.type == TOKEN_PUNCTUATION ? lexer.text[token.offset] : '\0';
+        char sign = token_sign(&lexer, token);
         depth += (sign == '(') - (sign == ')');
         if (depth <= 0)
             break;

@@ -49,11 +49,6 @@ static bool is_upper_case(const char *text, uint32_t length)
     return length > 2; /* a template parameter could be shorter */
 }
 
-static char sign(const Lexer *lexer, Token token)
-{
-    return token.type == TOKEN_PUNCTUATION ? lexer->text[token.offset] : '\0';
-}
-
 static void list_file(Lister *lister)
 {
     Lexer *lexer = &lister->lexer;
@@ -63,7 +58,7 @@ static void list_file(Lister *lister)
             list_directive(lister);
         Token next = lexer_next_code(lexer);
         if (token.type == TOKEN_IDENTIFIER) {
-            char after = sign(lexer, next);
+            char after = token_sign(lexer, next);
             bool is_resolved_here = is_resolved(lister->file, token.offset);
             /* A whole argument may be called by the macro that gets it, unless the parse shows that it was not. */
             bool is_passed = (before == '(' || before == ',') && (after == ')' || after == ',') && !is_resolved_here;
@@ -72,7 +67,7 @@ static void list_file(Lister *lister)
                 flags |= is_resolved_here ? USE_CONSTANT : USE_CONSTANT | USE_INERT;
             add_use(lister, token, flags);
         }
-        before = sign(lexer, token);
+        before = token_sign(lexer, token);
         token = next;
     }
 }

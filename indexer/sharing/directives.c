@@ -13,12 +13,6 @@ static Word word_of(const Lexer *lexer, Token token, uint16_t flags)
                   flags};
 }
 
-/* The character of a punctuation token, else NUL. */
-static char punctuation(const Lexer *lexer, Token token)
-{
-    return token.type == TOKEN_PUNCTUATION ? lexer->text[token.offset] : '\0';
-}
-
 static bool is_parameter(const GArray *parameters, uint64_t name)
 {
     for (guint i = 0; i < parameters->len; i++)
@@ -33,7 +27,7 @@ static Token scan_body(Directives *directives, Lexer *lexer, Token token, const 
     uint32_t start = token.offset;
     while (token.type != TOKEN_DIRECTIVE_END) {
         Token next = lexer_next_code(lexer);
-        char after = punctuation(lexer, next);
+        char after = token_sign(lexer, next);
         bool is_pasted =
             before == '#' || (after == '#' && next.offset + 1 < lexer->size && lexer->text[next.offset + 1] == '#');
         if (token.type == TOKEN_IDENTIFIER && !is_pasted) {
@@ -42,7 +36,7 @@ static Token scan_body(Directives *directives, Lexer *lexer, Token token, const 
             if (!is_parameter(parameters, word.name))
                 g_array_append_val(directives->body_words, word);
         }
-        before = punctuation(lexer, token);
+        before = token_sign(lexer, token);
         token = next;
     }
     return token;
@@ -60,13 +54,13 @@ static Token scan_define(Directives *directives, Lexer *lexer, uint32_t start, G
     g_array_set_size(parameters, 0);
 
     Token token = lexer_next_code(lexer);
-    define.is_function_like = punctuation(lexer, token) == '(' && token.offset == define.body;
+    define.is_function_like = token_sign(lexer, token) == '(' && token.offset == define.body;
     for (bool is_open = define.is_function_like; is_open && token.type != TOKEN_DIRECTIVE_END;) {
         if (token.type == TOKEN_IDENTIFIER) {
             uint64_t parameter = word_of(lexer, token, 0).name;
             g_array_append_val(parameters, parameter);
         }
-        is_open = punctuation(lexer, token) != ')';
+        is_open = token_sign(lexer, token) != ')';
         define.body = token.offset + token.length;
         token = lexer_next_code(lexer);
     }
@@ -143,7 +137,7 @@ Directives *directives_scan(const char *text, size_t size)
             continue;
         }
         first_code = MIN(first_code, token.offset);
-        char character = punctuation(&lexer, token);
+        char character = token_sign(&lexer, token);
         depth += (character == '{') - (character == '}');
     }
     directives->guard = find_guard(directives, first_code);
