@@ -14,7 +14,8 @@ option(REFDEX_TESTS "Build the tests" ON)
 
 include(cmake/Embed.cmake)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(BASE REQUIRED IMPORTED_TARGET gio-2.0 gio-unix-2.0 jansson libpq libxxhash libzstd liblz4 libpcre2-8)
+pkg_check_modules(BASE REQUIRED IMPORTED_TARGET gio-2.0 gio-unix-2.0 jansson libpq libxxhash libzstd liblz4 libpcre2-8
+                  libsodium)
 
 add_compile_definitions(_GNU_SOURCE REFDEX_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Werror=implicit-function-declaration
@@ -32,6 +33,9 @@ add_subdirectory(common)
 add_subdirectory(indexer)
 add_subdirectory(api)
 add_subdirectory(cli)
+
+# The programs find each other, and the front-end as `web`, in their own directory: here as when installed.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/web ${PROJECT_BINARY_DIR}/web SYMBOLIC)
 
 if(REFDEX_TESTS)
   add_subdirectory(tests)

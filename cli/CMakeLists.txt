@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(cli STATIC ${sources})
 embed_file(cli nginx_main_configuration ${PROJECT_SOURCE_DIR}/nginx/nginx.conf)

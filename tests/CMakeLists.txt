@@ -1,6 +1,6 @@
 pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET check libcurl)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.c unit/*.c service/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.c unit/*.c service/*.c)
 add_executable(refdex-tests ${sources})
 target_compile_definitions(refdex-tests PRIVATE SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}"
                                                 BUILD_DIRECTORY="${PROJECT_BINARY_DIR}")

@@ -1,0 +1,6 @@
+extends:
+  - recommended
+apis:
+  refdex:
+    root: openapi.yaml
+telemetry: "off"
