@@ -133,6 +133,17 @@ CREATE TABLE refdex.dictionaries (
     PRIMARY KEY (project, segment, class)
 );
 
+-- What a bearer token, or a user whom a proxy names, may see. A revoked row stays, so that the server stays closed.
+CREATE TABLE refdex.grants (
+    key      bytea PRIMARY KEY, -- common/grants.h
+    kind     text NOT NULL,     -- token or user
+    name     text COLLATE "C" NOT NULL,
+    projects text[],            -- names; null for all
+    created  timestamptz NOT NULL,
+    revoked  timestamptz
+);
+CREATE UNIQUE INDEX grants_in_force ON refdex.grants (kind, name) WHERE revoked IS NULL;
+
 -- These arrive compressed, or are digests.
 ALTER TABLE refdex.snapshots ALTER manifest SET STORAGE EXTERNAL, ALTER documents SET STORAGE EXTERNAL,
     ALTER units SET STORAGE EXTERNAL;

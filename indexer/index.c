@@ -89,7 +89,7 @@ static bool index_tree(Indexing *indexing, IndexOutcome *outcome, GError **error
         !snapshot_publish(store, &origin, contents, ledger, error))
         return false;
 
-    *outcome = (IndexOutcome){g_strdup(project->name), g_strdup(contents->sample_name)};
+    *outcome = (IndexOutcome){g_strdup(project->name), g_strdup(contents->sample_name), g_ptr_array_new()};
     double seconds = (double)(g_get_monotonic_time() - indexing->started) / G_USEC_PER_SEC;
     summary_print(&(Summary){project, contents, ledger_units(ledger), notes, unreadable, seconds});
     g_autoptr(GError) problem = NULL;
@@ -126,4 +126,5 @@ void index_outcome_release(IndexOutcome *outcome)
 {
     g_clear_pointer(&outcome->project, g_free);
     g_clear_pointer(&outcome->sample_name, g_free);
+    g_clear_pointer(&outcome->directories, g_ptr_array_unref);
 }

@@ -15,13 +15,17 @@ typedef struct {
     int jobs;
     gboolean only_built;
     gboolean full;
+    gboolean watch; /* for the command, which then calls watch_run() */
     gboolean no_sharing;
+    int shard, shard_count; /* 1 <= shard <= shard_count */
+    bool is_repeat;         /* the watch's own runs say nothing unless something has changed */
     int unit_seconds, unit_megabytes;
 } IndexOptions;
 
 typedef struct {
     char *project;
-    char *sample_name; /* a much-used name to try a query with; NULL if the snapshot has none */
+    char *sample_name;      /* a much-used name to try a query with; NULL if the snapshot has none */
+    GPtrArray *directories; /* with `watch`: the real paths of those in which a change may matter */
 } IndexOutcome;
 
 void index_outcome_release(IndexOutcome *outcome);
