@@ -9,7 +9,7 @@
 #define PAGING (TAKES(LIMIT) | TAKES(OFFSET))
 #define LISTING                                                                                                        \
     (PROJECTS | PATHS | PAGING | TAKES(KIND) | TAKES(ROLE) | TAKES(IN) | TAKES(PRECISE) | TAKES(LINES) |               \
-     TAKES(CONTEXT) | TAKES(SORT) | TAKES(FORMAT) | TAKES(ONLY))
+     TAKES(CONTEXT) | TAKES(SORT) | TAKES(FORMAT) | TAKES(MAX_CHARS) | TAKES(ONLY))
 #define RELATING (LISTING | TAKES(DEPTH))
 
 const Endpoint endpoints[] = {
@@ -37,11 +37,11 @@ const Endpoint endpoints[] = {
      .serve = serve_file},
     {"outline", TAKES(FORMAT) | PROJECTS, TAKES(FILE), .serve = serve_outline},
     {"tree", TAKES(FORMAT) | PROJECTS | TAKES(PATH), .serve = serve_tree},
-    {"raw", PROJECTS, TAKES(FILE), .serve = serve_raw},
-    {"projects", TAKES(FORMAT) | TAKES(PROJECT), .serve = serve_projects},
+    {"raw", PROJECTS, TAKES(FILE), .serve = serve_raw, .is_live = true},
+    {"projects", TAKES(FORMAT) | TAKES(PROJECT), .serve = serve_projects, .is_live = true},
     {"diagnostics", TAKES(FORMAT) | PROJECTS | PATHS | PAGING, .serve = serve_diagnostics},
-    {"health", .serve = serve_health},
-    {"openapi.yaml", .serve = serve_specification, .needs_no_database = true},
+    {"health", .serve = serve_health, .is_open = true, .is_live = true},
+    {"openapi.yaml", .serve = serve_specification, .needs_no_database = true, .is_open = true},
     {0},
 };
 
@@ -69,8 +69,11 @@ static bool check_request(const Endpoint *endpoint, const Request *request, GErr
     if (endpoint->one_of && __builtin_popcountll(endpoint->one_of & request->given) != 1)
         return raise_error(error, ERROR_INVALID, "%s needs exactly one of %s", endpoint->name,
                            parameter_list(request->arena, endpoint->one_of, "or"));
-    if (request->format != FORMAT_JSON && endpoint->serve)
-        return raise_error(error, ERROR_INVALID, "%s has only format=json", endpoint->name);
+    if (request->format != FORMAT_JSON &&
+        (endpoint->serve ? !(endpoint->formats >> request->format & 1) : request->format == FORMAT_ATOM))
+        return raise_error(error, ERROR_INVALID, "%s has no format=%s", endpoint->name, format_name(request->format));
+    if (request_has(request, TAKES(MAX_CHARS)) && request->format != FORMAT_MARKDOWN)
+        return raise_error(error, ERROR_INVALID, "max_chars is for format=markdown");
     if (request->format == FORMAT_DOT && !endpoint->has_edges)
         return raise_error(error, ERROR_INVALID, "format=dot is for answers with edges, and %s has none",
                            endpoint->name);
@@ -83,7 +86,7 @@ bool endpoint_answer(const Endpoint *endpoint, Worker *worker, Request *request,
 {
     if (!check_request(endpoint, request, error))
         return false;
-    if (renderer_for(request->format)->is_unlimited) {
+    if (renderer_for(request)->is_unlimited) {
         request->limit = request_has(request, TAKES(LIMIT)) ? request->limit : UNLIMITED;
         request->lines = request_has(request, TAKES(LINES)) ? request->lines : UNLIMITED;
     }

@@ -17,6 +17,9 @@ typedef struct {
     bool has_edges;
     bool takes_content; /* it is posted to */
     bool needs_no_database;
+    bool is_open;     /* it needs no token, and sees no project */
+    bool is_live;     /* its URL and snapshots alone do not decide its answer */
+    uint32_t formats; /* a bit for each that a reply of its own has besides JSON */
 } Endpoint;
 
 /* Ends with an entry whose name is NULL. */

@@ -6,6 +6,8 @@
 
 #define DEFAULT_LIMIT 25
 #define DEFAULT_LINES 10
+#define DEFAULT_MARKDOWN_CHARACTERS 4000
+#define MIN_MARKDOWN_CHARACTERS 300
 
 typedef struct {
     Parameter parameter;
@@ -179,6 +181,9 @@ static const Rule rules[PARAMETER_COUNT] = {
     [PARAMETER_FROM] = {"from", read_string, FIELD(from)},
     [PARAMETER_TO] = {"to", read_string, FIELD(to)},
     [PARAMETER_FILE] = {"file", read_string, FIELD(file)},
+    [PARAMETER_OLD] = {"old", read_string, FIELD(old)},
+    [PARAMETER_NEW] = {"new", read_string, FIELD(new)},
+    [PARAMETER_REVISION] = {"revision", read_string, FIELD(revision)},
     [PARAMETER_PROJECT] = {"project", read_strings, FIELD(projects), .is_repeatable = true},
     [PARAMETER_VERSION] = {"version", read_string, FIELD(version)},
     [PARAMETER_PATH] = {"path", read_paths, FIELD(paths), .is_repeatable = true},
@@ -191,12 +196,17 @@ static const Rule rules[PARAMETER_COUNT] = {
     [PARAMETER_BODY] = {"body", read_boolean, FIELD(body)},
     [PARAMETER_FIRST_LINE] = {"first_line", read_number, FIELD(first_line), .least = 1, .most = INT32_MAX},
     [PARAMETER_LAST_LINE] = {"last_line", read_number, FIELD(last_line), .least = 1, .most = INT32_MAX},
+    [PARAMETER_TOKENS] = {"tokens", read_boolean, FIELD(tokens)},
     [PARAMETER_LIMIT] = {"limit", read_limit, FIELD(limit)},
     [PARAMETER_LINES] = {"lines", read_limit, FIELD(lines)},
     [PARAMETER_CONTEXT] = {"context", read_number, FIELD(context), .most = MAX_CONTEXT},
-    [PARAMETER_SORT] = {"sort", read_choice, FIELD(sort), WORDS("path", "relevance")},
-    [PARAMETER_FORMAT] = {"format", read_choice, FIELD(format), WORDS("json", "text", "grep", "dot")},
+    [PARAMETER_SORT] = {"sort", read_choice, FIELD(sort), WORDS("path", "relevance", "modified")},
+    [PARAMETER_FORMAT] = {"format", read_choice, FIELD(format),
+                          WORDS("json", "text", "grep", "dot", "markdown", "atom")},
+    [PARAMETER_MAX_CHARS] = {"max_chars", read_number, FIELD(max_chars), .least = MIN_MARKDOWN_CHARACTERS,
+                             .most = MAX_MARKDOWN_CHARACTERS},
     [PARAMETER_SNAPSHOT] = {"snapshot", read_string, FIELD(snapshot)},
+    [PARAMETER_OLD_SNAPSHOT] = {"old_snapshot", read_string, FIELD(old_snapshot)},
     [PARAMETER_OFFSET] = {"offset", read_number, FIELD(offset), .most = INT32_MAX},
     [PARAMETER_ONLY] = {"only", read_string, FIELD(only)},
     [PARAMETER_START] = {"start", read_number, FIELD(start), .most = INT32_MAX},
@@ -209,6 +219,8 @@ Request *request_new(Arena *arena, const char *endpoint, Parameters accepted)
     *request = (Request){
         .arena = arena,
         .endpoint = endpoint,
+        .base_url = "",
+        .public_url = "",
         .accepted = accepted,
         .arguments = arena_new_array(arena, sizeof(Argument)),
         .ids = arena_new_array(arena, sizeof(uint64_t)),
@@ -221,6 +233,7 @@ Request *request_new(Arena *arena, const char *endpoint, Parameters accepted)
         .limit = DEFAULT_LIMIT,
         .lines = DEFAULT_LINES,
         .stop = UINT32_MAX,
+        .max_chars = DEFAULT_MARKDOWN_CHARACTERS,
         .match = MATCH_BEST,
     };
     return request;
@@ -252,6 +265,9 @@ bool request_set(Request *request, const char *name, const char *value, GError *
 Request *request_copy(const Request *request, const char *endpoint, Parameters more)
 {
     Request *copy = request_new(request->arena, endpoint, request->accepted | more);
+    copy->caller = request->caller;
+    copy->base_url = request->base_url;
+    copy->public_url = request->public_url;
     for (guint i = 0; i < request->arguments->len; i++) {
         Argument argument = g_array_index(request->arguments, Argument, i);
         request_set(copy, rules[argument.parameter].name, argument.value, NULL);
@@ -262,6 +278,11 @@ Request *request_copy(const Request *request, const char *endpoint, Parameters m
 const char *parameter_name(Parameter parameter)
 {
     return rules[parameter].name;
+}
+
+const char *format_name(Format format)
+{
+    return rules[PARAMETER_FORMAT].words[format];
 }
 
 const char *parameter_list(Arena *arena, Parameters parameters, const char *conjunction)

@@ -17,6 +17,7 @@
 #define MAX_DEPTH 1000
 #define MAX_PARAMETERS 512
 #define MAX_BODY_BYTES (16 << 20)
+#define MAX_MARKDOWN_CHARACTERS 1000000
 
 typedef enum {
     PARAMETER_NAME,
@@ -30,6 +31,9 @@ typedef enum {
     PARAMETER_FROM,
     PARAMETER_TO,
     PARAMETER_FILE,
+    PARAMETER_OLD,
+    PARAMETER_NEW,
+    PARAMETER_REVISION,
     PARAMETER_PROJECT,
     PARAMETER_VERSION,
     PARAMETER_PATH,
@@ -42,12 +46,15 @@ typedef enum {
     PARAMETER_BODY,
     PARAMETER_FIRST_LINE,
     PARAMETER_LAST_LINE,
+    PARAMETER_TOKENS,
     PARAMETER_LIMIT,
     PARAMETER_LINES,
     PARAMETER_CONTEXT,
     PARAMETER_SORT,
     PARAMETER_FORMAT,
+    PARAMETER_MAX_CHARS,
     PARAMETER_SNAPSHOT,
+    PARAMETER_OLD_SNAPSHOT,
     PARAMETER_OFFSET,
     PARAMETER_ONLY,
     PARAMETER_START,
@@ -59,8 +66,8 @@ typedef uint64_t Parameters;
 #define PARAMETER_BIT(parameter) (UINT64_C(1) << (parameter))
 #define TAKES(word) PARAMETER_BIT(PARAMETER_##word)
 
-typedef enum { FORMAT_JSON, FORMAT_TEXT, FORMAT_GREP, FORMAT_DOT } Format;
-typedef enum { SORT_PATH, SORT_RELEVANCE } Sort;
+typedef enum { FORMAT_JSON, FORMAT_TEXT, FORMAT_GREP, FORMAT_DOT, FORMAT_MARKDOWN, FORMAT_ATOM } Format;
+typedef enum { SORT_PATH, SORT_RELEVANCE, SORT_MODIFIED } Sort;
 typedef enum { MATCH_EXACT, MATCH_PREFIX, MATCH_SUBSTRING, MATCH_REGEX, MATCH_BEST } MatchMode;
 typedef enum { CASE_YES, CASE_NO, CASE_AUTO } LetterCase;
 
@@ -72,22 +79,30 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const char *endpoint;
-    const char *caller; /* who asks; NULL when nobody is identified */
-    Span content;       /* what was posted */
+    const struct Caller *caller;
+    const char *base_url;   /* where the client reached the service, with no final slash; "" if unknown */
+    const char *public_url; /* the same if the operator has stated it, or else ""; `links` start with it */
+    Span content;           /* what was posted */
     Parameters accepted, given;
     GArray *arguments; /* as they were given, for links */
 
     const char *name, *q, *text, *regex, *from, *to, *file, *version, *in, *snapshot, *only; /* NULL if not given */
-    GArray *ids;                                                                             /* of uint64_t */
+    const char *old, *new, *revision, *old_snapshot;
+    GArray *ids; /* of uint64_t */
     Place at;
     GPtrArray *projects, *paths, *excludes;
     uint32_t kinds, roles; /* sets; 0 if not given */
-    bool precise, body;
-    uint32_t depth, first_line, last_line, limit, lines, context, offset, start, stop;
+    bool precise, body, tokens;
+    uint32_t depth, first_line, last_line, limit, lines, context, offset, start, stop, max_chars;
     MatchMode match;
     LetterCase letter_case;
     Sort sort;
     Format format;
+
+    /* An adapter may set these. */
+    const struct Renderer *renderer; /* used in place of the format's */
+    void *renderer_state;
+    int64_t deadline; /* on the monotonic clock, by which a search stops; 0 for none */
 } Request;
 
 /* A request with the defaults, which lives in the arena. */
@@ -103,6 +118,7 @@ static inline bool request_has(const Request *request, Parameters any)
 }
 
 const char *parameter_name(Parameter parameter);
+const char *format_name(Format format);
 /* "name, id or at", for a message. */
 const char *parameter_list(Arena *arena, Parameters parameters, const char *conjunction);
 

@@ -1,5 +1,6 @@
 #include "api/page/page.h"
 
+#include "api/page/links.h"
 #include "api/page/present.h"
 #include "api/query/suggestions.h"
 #include "api/read/summary.h"
@@ -191,7 +192,7 @@ static bool write_symbols(Page *page, GError **error)
 {
     const Query *query = page->query;
     const GPtrArray *symbols = page->symbols->list;
-    for (guint first = 0; first < symbols->len; first += SYMBOLS_PER_TRIP) {
+    for (guint first = 0; first < symbols->len && !page->sink.is_full; first += SYMBOLS_PER_TRIP) {
         ArenaMark mark = arena_mark(query->scratch);
         guint count = MIN(symbols->len - first, SYMBOLS_PER_TRIP);
         const Summary *summaries = summaries_load(query, terms_new(query, query->scratch), query->scratch,
@@ -202,7 +203,7 @@ static bool write_symbols(Page *page, GError **error)
         const AnswerSymbol *described = summaries_describe(summaries, count, shelf, query->scratch, error);
         if (!described)
             return false;
-        for (guint i = 0; i < count; i++)
+        for (guint i = 0; i < count && !page->sink.is_full; i++)
             page->renderer->symbol(&page->sink, &described[i]);
         arena_rewind(query->scratch, mark);
         if (!reply_flush(page->reply, error))
@@ -213,7 +214,7 @@ static bool write_symbols(Page *page, GError **error)
 
 static bool write_edges(Page *page, GError **error)
 {
-    for (guint i = 0; i < page->edges->len; i++) {
+    for (guint i = 0; i < page->edges->len && !page->sink.is_full; i++) {
         ArenaMark mark = arena_mark(page->query->scratch);
         Edge edge = g_array_index(page->edges, Edge, i);
         page->renderer->edge(&page->sink, &(AnswerEdge){edge.from->id, edge.to->id, edge.roles});
@@ -239,8 +240,8 @@ static void write_file(Page *page, Shelf *shelf, const Found *found)
         .more = found->lines > query->request->lines ? more_link(page, found->file) : NULL,
     };
     if (page->renderer->has_links) {
-        file.view = file_link(query->scratch, "file", found->file);
-        file.download = file_link(query->scratch, "raw", found->file);
+        file.links.view = view_link(query->request, query->scratch, file.project, file.version, file.path);
+        file.links.download = file_link(query->scratch, "raw", found->file);
     }
     read_shown_marks(page, found);
     present_lines(query->request, query->scratch, shelf_excerpt(shelf, found->file), page->marks, &file);
@@ -260,7 +261,7 @@ static bool write_shelf(Page *page, Shelf *shelf, uint32_t first, uint32_t end, 
         if (!shelf_fetch(shelf, error))
             return false;
     }
-    for (uint32_t i = first; i < end; i++) {
+    for (uint32_t i = first; i < end && !page->sink.is_full; i++) {
         write_file(page, shelf, &page->found[i]);
         if (!reply_flush(page->reply, error))
             return false;
@@ -272,7 +273,7 @@ static bool write_files(Page *page, GError **error)
 {
     if (!write_shelf(page, page->first_shelf, 0, page->first_count, error))
         return false;
-    for (uint32_t first = page->first_count, end; first < page->count; first = end) {
+    for (uint32_t first = page->first_count, end; first < page->count && !page->sink.is_full; first = end) {
         ArenaMark mark = arena_mark(page->query->scratch);
         Shelf *shelf = shelf_new(page->query, page->query->scratch);
         end = first + shelf_capacity(&page->found[first].file, page->count - first, sizeof(Found));
@@ -344,9 +345,9 @@ bool page_write(const Selection *selection, Reply *reply, GError **error)
     Page page = {
         .query = query,
         .selection = selection,
-        .renderer = renderer_for(query->request->format),
+        .renderer = renderer_for(query->request),
         .reply = reply,
-        .sink = {query->scratch, reply->body, .head = &head},
+        .sink = {query->scratch, reply->body, &head, query->request, .state = query->request->renderer_state},
         .count = files.end - files.first,
         .first_shelf = shelf_new(query, query->arena),
         .marks = arena_new_array(query->arena, sizeof(Mark)),
@@ -371,5 +372,7 @@ bool page_write(const Selection *selection, Reply *reply, GError **error)
         return false;
     if (renderer->end)
         renderer->end(&page.sink);
+    if (page.sink.truncated)
+        reply->truncated = page.sink.truncated;
     return true;
 }

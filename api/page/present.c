@@ -15,7 +15,7 @@ void present_want(const Request *request, Excerpt *excerpt, const GArray *marks)
 {
     if (request->body)
         excerpt_want_facts(excerpt);
-    else if (!renderer_for(request->format)->hides_functions)
+    else if (!renderer_for(request)->hides_functions)
         excerpt_want_functions(excerpt);
     for (guint i = 0; i < marks->len; i++) {
         uint32_t line = mark_at(marks, i)->at.line;
@@ -70,6 +70,7 @@ AnswerMatch present_match(Ruler *ruler, const GArray *marks, guint *index)
     match.kind = mark->kind;
     for (; *index < marks->len && is_same_match(mark, mark_at(marks, *index)); ++*index)
         match.roles |= mark_at(marks, *index)->roles;
+    match.defines = match.roles & ROLE_DEFINITION;
     if (match.roles & ROLES_TEXT)
         match.roles &= ROLES_TEXT | ROLE_SPELLED;
     uint32_t primary = match.roles & ROLES_PRIMARY;

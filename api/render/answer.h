@@ -32,6 +32,7 @@ typedef struct {
     const char *path; /* of its location; NULL if it has none */
     uint32_t line, column;
     uint32_t definitions, declarations, references;
+    const char *change, *old_signature; /* NULL unless versions are compared */
 } AnswerSymbol;
 
 typedef struct {
@@ -49,7 +50,9 @@ typedef struct {
     uint32_t column, length;
     uint64_t symbol; /* 0 for none */
     Kind kind;
-    uint32_t roles; /* with ROLE_SPELLED if it is not precise */
+    uint32_t roles;     /* with ROLE_SPELLED if it is not precise */
+    bool defines;       /* also for a text hit, which does not show that role */
+    const char *change; /* that of its symbol */
 } AnswerMatch;
 
 /* A line that two functions share comes once for each. */
@@ -66,13 +69,18 @@ typedef struct {
     uint32_t body_first, body_last;
 } AnswerLine;
 
+/* URLs. The last two are NULL where git knows nothing. */
+typedef struct {
+    const char *view, *download, *history, *annotate;
+} AnswerLinks;
+
 typedef struct {
     const char *project, *version, *path;
     Parsed parsed;
     uint32_t errors;
     uint32_t total_lines;
-    const char *more; /* a URL, or NULL */
-    const char *view, *download;
+    const char *more;  /* a URL, or NULL */
+    AnswerLinks links; /* only for a renderer that has links */
     AnswerLine *lines;
     uint32_t line_count;
 } AnswerFile;

@@ -124,8 +124,8 @@ static json_t *groups_value(const AnswerFile *file)
 static void write_file(Sink *sink, const AnswerFile *file)
 {
     json_t *links = json_object();
-    put(links, "view", value_of_string(file->view));
-    put(links, "download", value_of_string(file->download));
+    put(links, "view", value_of_string(file->links.view));
+    put(links, "download", value_of_string(file->links.download));
 
     json_t *value = json_object();
     put(value, "project", value_of_string(file->project));

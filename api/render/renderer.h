@@ -8,12 +8,18 @@ typedef struct {
     Arena *arena;
     GString *out;
     const AnswerHead *head;
-    int section;    /* for the renderer's own use, like the count */
-    uint32_t count; /* of what it has written */
+    const Request *request;
+
+    /* A renderer may set these. */
+    bool is_full;          /* it wants nothing more but the end */
+    const char *truncated; /* what it left out */
+    void *state;           /* at first the request's renderer_state */
+    int section;           /* for the renderer's own use, like the count */
+    uint32_t count;        /* of what it has written */
 } Sink;
 
 /* A function is NULL if the format does not show such things, which are then not fetched. */
-typedef struct {
+typedef struct Renderer {
     const char *content_type;
     bool is_unlimited; /* `limit` and `lines` default to all */
     bool hides_functions;
@@ -27,13 +33,11 @@ typedef struct {
 
 extern const Renderer json_renderer, text_renderer, grep_renderer, dot_renderer;
 
-static inline const Renderer *renderer_for(Format format)
+static inline const Renderer *renderer_for(const Request *request)
 {
     static const Renderer *const renderers[] = {
-        [FORMAT_JSON] = &json_renderer,
-        [FORMAT_TEXT] = &text_renderer,
-        [FORMAT_GREP] = &grep_renderer,
-        [FORMAT_DOT] = &dot_renderer,
+        [FORMAT_JSON] = &json_renderer, [FORMAT_TEXT] = &text_renderer,     [FORMAT_GREP] = &grep_renderer,
+        [FORMAT_DOT] = &dot_renderer,   [FORMAT_MARKDOWN] = &text_renderer,
     };
-    return renderers[format];
+    return request->renderer ? request->renderer : renderers[request->format];
 }

@@ -37,7 +37,7 @@ int deadline_seconds(const Deadline *deadline)
 
 bool deadline_has_passed(Deadline *deadline)
 {
-    if (deadline->is_crowded_out)
+    if (deadline->is_crowded_out || (deadline->end && g_get_monotonic_time() >= deadline->end))
         return true;
     if (g_get_monotonic_time() - deadline->start < deadline_seconds(deadline) * G_TIME_SPAN_SECOND)
         return false;

@@ -13,6 +13,7 @@
 
 typedef struct {
     int64_t start;
+    int64_t end; /* the caller's own limit, on the monotonic clock; 0 for none */
     atomic_int state;
     atomic_bool is_backtracking, is_crowded_out;
 } Deadline;

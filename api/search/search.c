@@ -90,6 +90,7 @@ bool select_search(const Query *query, Selection *selection, GError **error)
     const Request *request = query->request;
     g_auto(Deadline) deadline;
     deadline_init(&deadline);
+    deadline.end = request->deadline;
     Clause *root = clause_of_request(request, error);
     const Plan *plan = root ? plan_new(query, root, &deadline, error) : NULL;
     const Stretch *stretch = plan ? stretch_find(plan, &deadline, error) : NULL;

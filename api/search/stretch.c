@@ -266,7 +266,7 @@ Stretch *stretch_find(const Plan *plan, Deadline *deadline, GError **error)
     Arena *arena = query->arena;
     Scan *scan = arena_own(arena, arena_allocate(arena, sizeof *scan), (GDestroyNotify)scan_release);
     *scan = (Scan){plan, deadline, request->limit == UNLIMITED || request->only ? MAX_MATCHES : MAX_PAGED_MATCHES,
-                   .marks_regions = plan->needs_regions || renderer_for(request->format)->symbol};
+                   .marks_regions = plan->needs_regions || renderer_for(request)->symbol};
     Stretch *stretch = arena_allocate(arena, sizeof *stretch);
     *stretch = (Stretch){arena_new_array(arena, sizeof(Result)), .matches = arena_new_pointers(arena)};
     Search search = {query,
