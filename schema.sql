@@ -33,6 +33,8 @@ CREATE TABLE refdex.snapshots (
     root        bytea NOT NULL,
     compdb      bytea,            -- what --compdb named, relative to the root if it lies there
     commit      text,
+    repositories bytea[] NOT NULL, -- the git work trees that hold it: empty for the root's, or a path and a slash;
+    commits     text[] NOT NULL,  --   and what each had checked out
     indexed     timestamptz NOT NULL,
     retired     timestamptz,      -- when its version moved on; it stays readable for ten minutes more
     clean       integer NOT NULL, -- files: parsed without errors,

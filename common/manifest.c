@@ -103,11 +103,15 @@ Manifest *manifest_load(Database *database, int32_t project, int64_t snapshot, G
         database_query(database, &load_manifest, VALUES(value_int32(project), value_int64(snapshot)), error);
     if (!rows || (rows_count(rows) == 0 && !raise_gone(error)))
         return NULL;
+    return manifest_decode(project, snapshot, rows_string(rows, 0, 0), rows_size(rows, 0, 0), error);
+}
 
+Manifest *manifest_decode(int32_t project, int64_t snapshot, const void *frame, size_t size, GError **error)
+{
     g_autoptr(Manifest) manifest = g_atomic_rc_box_new0(Manifest);
     manifest->project = project;
     manifest->snapshot = snapshot;
-    manifest->storage = decompress_frame(rows_string(rows, 0, 0), rows_size(rows, 0, 0), error);
+    manifest->storage = decompress_frame(frame, size, error);
     return manifest->storage && (decode(manifest) || raise_damaged(error)) ? g_steal_pointer(&manifest) : NULL;
 }
 

@@ -77,3 +77,4 @@ uint32_t manifest_find(const Manifest *manifest, const char *path);
 
 /* The stored form, of a Manifest whose arrays the caller filled in. */
 GBytes *manifest_encode(const Manifest *manifest);
+Manifest *manifest_decode(int32_t project, int64_t snapshot, const void *frame, size_t size, GError **error);

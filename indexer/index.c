@@ -8,7 +8,7 @@
 #include "indexer/store/snapshot.h"
 #include "indexer/store/texts.h"
 #include "indexer/summary.h"
-#include "indexer/tree/git.h"
+
 #include "indexer/tree/tree.h"
 
 #define DEFAULT_UNIT_SECONDS 300
@@ -70,11 +70,10 @@ static bool index_tree(Indexing *indexing, IndexOutcome *outcome, GError **error
 {
     const Project *project = indexing->project;
     Store *store = indexing->store;
-    g_autofree char *commit = git_head(project->scope.root);
-    g_autoptr(GPtrArray) unreadable = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) files = tree_scan(&project->scope, unreadable, error);
-    if (!files)
+    g_auto(Tree) tree;
+    if (!tree_scan(&tree, &project->scope, error))
         return false;
+    const GPtrArray *files = tree.files, *unreadable = tree.unreadable;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Ledger) ledger = indexing->ledger = ledger_new(store, indexing->scratch, error);
     if (!ledger || !parse_files(indexing, files, notes, error))
@@ -84,7 +83,7 @@ static bool index_tree(Indexing *indexing, IndexOutcome *outcome, GError **error
     g_autoptr(Contents) contents =
         documents_write(store, &project->scope, files, ledger, indexing->scratch, tag_seconds, &indexing->crew, error);
     Origin origin = {project->version, indexing->options->is_default, project->scope.root, project->named_compdb,
-                     commit};
+                     &tree};
     if (!contents || g_cancellable_set_error_if_cancelled(indexing->crew.cancellable, error) ||
         !snapshot_publish(store, &origin, contents, ledger, error))
         return false;

@@ -1,7 +1,7 @@
 /* Parses a project's units in worker processes. */
 #pragma once
 
-#include "indexer/tree/scope.h"
+#include "common/scope.h"
 #include "indexer/unit.h"
 
 #include <gio/gio.h>

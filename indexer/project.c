@@ -1,8 +1,8 @@
 #include "indexer/project.h"
 
+#include "common/decoding.h"
 #include "common/pathspec.h"
 #include "indexer/commands/command.h"
-#include "indexer/tree/decoding.h"
 
 #include <errno.h>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/database.h"
+#include "common/scope.h"
 #include "indexer/index.h"
-#include "indexer/tree/scope.h"
 
 typedef struct {
     char *name, *version;

@@ -1,6 +1,6 @@
 #include "indexer/clang/source.h"
 
-#include "indexer/tree/decoding.h"
+#include "common/decoding.h"
 
 #include <glib/gstdio.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/lines.h"
+#include "common/scope.h"
 #include "indexer/sharing/directives.h"
-#include "indexer/tree/scope.h"
 
 typedef struct {
     char *real_path;

@@ -1,7 +1,7 @@
 /* Carries out jobs, one after another. */
 #pragma once
 
-#include "indexer/tree/scope.h"
+#include "common/scope.h"
 #include "indexer/workers/protocol.h"
 
 typedef struct Worker Worker;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/kinds.h"
-#include "indexer/tree/scope.h"
+#include "common/scope.h"
 
 typedef struct {
     char *directory; /* absolute, and exists */

@@ -1,7 +1,7 @@
 #include "indexer/commands/hints.h"
 
+#include "common/decoding.h"
 #include "common/lexer.h"
-#include "indexer/tree/decoding.h"
 
 typedef struct {
     Hints *hints;

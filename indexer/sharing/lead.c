@@ -1,7 +1,7 @@
 #include "indexer/sharing/lead.h"
 
+#include "common/decoding.h"
 #include "indexer/sharing/directives.h"
-#include "indexer/tree/decoding.h"
 
 char *include_line(const char *includer, const char *name, bool is_angled)
 {

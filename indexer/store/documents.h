@@ -2,9 +2,9 @@
 #pragma once
 
 #include "common/manifest.h"
+#include "common/scope.h"
 #include "indexer/parallel.h"
 #include "indexer/store/ledger.h"
-#include "indexer/tree/scope.h"
 
 /* What a snapshot holds. */
 typedef struct {

@@ -38,13 +38,23 @@ static GBytes *encode_manifest(const Contents *contents)
                                        .path_bytes = contents->paths->len});
 }
 
+static GByteArray *array_of_strings(ElementType type, const GPtrArray *strings)
+{
+    GByteArray *array = array_new(type);
+    for (guint i = 0; i < strings->len; i++)
+        array_add(array, value_string(strings->pdata[i]));
+    return array;
+}
+
 static const Statement add_snapshot = {
     "add_snapshot",
     "WITH segment AS (INSERT INTO refdex.segments VALUES ($1::integer, $13::bigint, $15::uuid[])) "
     "INSERT INTO refdex.snapshots (project, id, version, root, compdb, commit, indexed, clean, with_errors, spelled, "
-    "                              skipped, inferred, bytes, segments, units, documents, manifest) "
+    "                              skipped, inferred, bytes, segments, units, documents, manifest, repositories, "
+    "commits) "
     "VALUES ($1, $2::bigint, $3::text, $4::bytea, $5::bytea, $6::text, clock_timestamp(), $7::integer, $8::integer, "
-    "        $9::integer, $10::integer, $11::integer, $12::bigint, ARRAY[$13], $14::uuid[], $15, $16::bytea)"};
+    "        $9::integer, $10::integer, $11::integer, $12::bigint, ARRAY[$13], $14::uuid[], $15, $16::bytea, "
+    "$17::bytea[], $18::text[])"};
 
 static const Statement move_version = {
     "move_version",
@@ -63,6 +73,8 @@ bool snapshot_publish(Store *store, const Origin *origin, const Contents *conten
         array_add(keys, value_digest(g_array_index(contents->documents, Document, i).key));
     g_autoptr(GBytes) manifest = encode_manifest(contents);
     Coverage coverage = coverage_of(contents);
+    g_autoptr(GByteArray) repositories = array_of_strings(ELEMENT_BYTEA, origin->tree->repositories);
+    g_autoptr(GByteArray) commits = array_of_strings(ELEMENT_TEXT, origin->tree->commits);
 
     Database *database = store_database(store);
     Value project = value_int32(store_project(store)), id = value_int64(store_new_id());
@@ -70,11 +82,12 @@ bool snapshot_publish(Store *store, const Origin *origin, const Contents *conten
     return store_flush(store, error) &&
            database_run(database, &add_snapshot,
                         VALUES(project, id, version, value_string(origin->root), value_string(origin->compdb),
-                               value_string(origin->commit), value_int32(coverage.clean),
+                               value_string(tree_commit(origin->tree)), value_int32(coverage.clean),
                                value_int32(coverage.with_errors), value_int32(coverage.spelled),
                                value_int32(coverage.skipped), value_int32(coverage.inferred),
                                value_int64(coverage.bytes), value_int64(contents->segment),
-                               value_array(ledger_unit_keys(ledger)), value_array(keys), value_blob(manifest)),
+                               value_array(ledger_unit_keys(ledger)), value_array(keys), value_blob(manifest),
+                               value_array(repositories), value_array(commits)),
                         error) &&
            database_run(database, &move_version, VALUES(project, version, id, value_boolean(origin->is_default)),
                         error) &&

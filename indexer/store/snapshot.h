@@ -2,6 +2,7 @@
 #pragma once
 
 #include "indexer/store/documents.h"
+#include "indexer/tree/tree.h"
 
 /* Counts of files, as in refdex.snapshots. */
 typedef struct {
@@ -15,7 +16,8 @@ Coverage coverage_of(const Contents *contents);
 typedef struct {
     const char *version;
     bool is_default;
-    const char *root, *compdb, *commit;
+    const char *root, *compdb;
+    const Tree *tree;
 } Origin;
 
 /* Points the version at a new snapshot, and commits the store's transaction. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/manifest.h"
-#include "indexer/tree/scope.h"
+#include "common/scope.h"
 
 typedef enum {
     FILE_LISTED,

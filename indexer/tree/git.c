@@ -80,9 +80,11 @@ GPtrArray *git_list_ignored(const char *directory, GError **error)
 
 char *git_head(const char *directory)
 {
-    static const char *const command[] = {"rev-parse", "--verify", "--quiet", "HEAD", NULL};
-    g_autoptr(GBytes) output = git_may_govern(directory) ? run_git(directory, command, NULL) : NULL;
+    static const char *const command[] = {"rev-parse", "HEAD", "HEAD:./", NULL};
+    g_autoptr(GBytes) output = run_git(directory, command, NULL);
     if (!output || g_bytes_get_size(output) == 0)
         return NULL;
-    return g_strchomp(g_strndup(g_bytes_get_data(output, NULL), g_bytes_get_size(output)));
+    char *lines = g_strndup(g_bytes_get_data(output, NULL), g_bytes_get_size(output));
+    lines[strcspn(lines, "\n")] = '\0';
+    return lines;
 }

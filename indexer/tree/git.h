@@ -11,5 +11,5 @@ bool git_may_govern(const char *directory);
  * and where git ignores the directory itself. */
 GPtrArray *git_list_ignored(const char *directory, GError **error);
 
-/* The commit that is checked out, or NULL. */
+/* The commit that is checked out; NULL if there is none, or if it lacks the directory. */
 char *git_head(const char *directory);

@@ -1,7 +1,7 @@
 /* The files of a project. */
 #pragma once
 
-#include "indexer/tree/scope.h"
+#include "common/scope.h"
 
 #include <stdint.h>
 #include <sys/stat.h>
@@ -18,7 +18,19 @@ static inline int64_t modified_time(const struct stat *status)
     return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000 + status->st_mtim.tv_nsec);
 }
 
-/* Every regular file in scope, once, under its real path, sorted by path: a GPtrArray that owns its TreeFiles. Files
- * that git ignores, and the build directory's, are not listed; they join the index when a unit contributes to them.
- * `unreadable` gets the paths of the directories that could not be listed. */
-GPtrArray *tree_scan(const Scope *scope, GPtrArray *unreadable, GError **error);
+typedef struct {
+    /* Of TreeFile: every regular file in scope, once, under its real path, sorted by path. Files that git ignores, and
+     * the build directory's, are not listed; they join the index when a unit contributes to them. */
+    GPtrArray *files;
+    GPtrArray *directories; /* each empty or ending in a slash */
+    GPtrArray *unreadable;  /* what could not be listed */
+    /* In step: the directories at which a git work tree starts, and the commit of each. */
+    GPtrArray *repositories, *commits;
+} Tree;
+
+bool tree_scan(Tree *tree, const Scope *scope, GError **error);
+void tree_release(Tree *tree);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tree, tree_release)
+
+/* That of the root, or NULL. */
+const char *tree_commit(const Tree *tree);

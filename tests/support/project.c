@@ -11,10 +11,10 @@ const Scope *tree_scope(void)
 const GPtrArray *tree_files(void)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) unreadable = g_ptr_array_new_with_free_func(g_free);
-    GPtrArray *files = tree_scan(tree_scope(), unreadable, &error);
+    g_auto(Tree) tree;
+    tree_scan(&tree, tree_scope(), &error);
     assert_no_error(error);
-    return keep(files, (GDestroyNotify)g_ptr_array_unref);
+    return keep(g_ptr_array_ref(tree.files), (GDestroyNotify)g_ptr_array_unref);
 }
 
 const char *describe_command(const Command *command)

@@ -16,12 +16,12 @@ static const char *listing(const char *root, const char *const *excludes)
 {
     Scope scope = scope_of(root, excludes);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) unreadable = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) files = tree_scan(&scope, unreadable, &error);
+    g_auto(Tree) tree;
+    tree_scan(&tree, &scope, &error);
     assert_no_error(error);
     GString *paths = g_string_new(NULL);
-    for (guint i = 0; i < files->len; i++)
-        g_string_append_printf(paths, "%s%s", i ? " " : "", ((TreeFile *)files->pdata[i])->path);
+    for (guint i = 0; i < tree.files->len; i++)
+        g_string_append_printf(paths, "%s%s", i ? " " : "", ((TreeFile *)tree.files->pdata[i])->path);
     return keep(g_string_free(paths, false), g_free);
 }
 
@@ -133,8 +133,8 @@ TEST(a_broken_repository_is_an_error_rather_than_exposed)
     write_file("tree/.git/index", "not an index, but long enough to be taken for one");
     Scope scope = scope_of("tree", ARGUMENTS(NULL));
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) unreadable = g_ptr_array_new_with_free_func(g_free);
-    ck_assert_ptr_null(tree_scan(&scope, unreadable, &error));
+    g_auto(Tree) tree;
+    ck_assert(!tree_scan(&tree, &scope, &error));
     assert_contains(error->message, "cannot ask git");
 }
 
@@ -193,16 +193,16 @@ TEST(what_cannot_be_read_is_reported)
     Scope scope = scope_of("tree", ARGUMENTS(NULL));
     bool is_root = geteuid() == 0;
     ck_assert(!is_root || seteuid(65534) == 0);
-    g_autoptr(GPtrArray) unreadable = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) files = tree_scan(&scope, unreadable, NULL);
+    g_auto(Tree) tree;
+    tree_scan(&tree, &scope, NULL);
     g_auto(ProjectFile) file;
     project_file_read(&file, &scope, "b.c", true);
     ck_assert(!is_root || seteuid(0) == 0);
     g_chmod(scratch_path("tree/closed"), 0755);
 
-    ck_assert_uint_eq(files->len, 1);
-    ck_assert_uint_eq(unreadable->len, 1);
-    ck_assert_str_eq(unreadable->pdata[0], "closed/");
+    ck_assert_uint_eq(tree.files->len, 1);
+    ck_assert_uint_eq(tree.unreadable->len, 1);
+    ck_assert_str_eq(tree.unreadable->pdata[0], "closed/");
     ck_assert_int_eq(file.status, FILE_LISTED);
     ck_assert_int_eq(file.content, CONTENT_UNREADABLE);
 }

@@ -1,4 +1,4 @@
-#include "indexer/tree/decoding.h"
+#include "common/decoding.h"
 
 #include "common/lines.h"
 

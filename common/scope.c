@@ -1,4 +1,4 @@
-#include "indexer/tree/scope.h"
+#include "common/scope.h"
 
 #include "common/pathspec.h"
 
