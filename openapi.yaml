@@ -768,6 +768,23 @@ paths:
         "200": {$ref: "#/components/responses/Health"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
+  /metrics:
+    get:
+      operationId: metrics
+      tags: [Service]
+      summary: Counts for Prometheus
+      description: >-
+        Requests, times and memory of the process that answers, and the size of each project that the caller may see.
+      responses:
+        "200":
+          description: Prometheus's text format.
+          content:
+            text/plain:
+              schema: {type: string}
+              example: |
+                refdex_requests_total{endpoint="references",status="200"} 41
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
   /openapi.yaml:
     get:
       operationId: specification

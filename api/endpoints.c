@@ -1,5 +1,6 @@
 #include "api/endpoints.h"
 
+#include "api/http/metrics.h"
 #include "api/page/page.h"
 #include "api/render/renderer.h"
 
@@ -41,6 +42,7 @@ const Endpoint endpoints[] = {
     {"projects", TAKES(FORMAT) | TAKES(PROJECT), .serve = serve_projects, .is_live = true},
     {"diagnostics", TAKES(FORMAT) | PROJECTS | PATHS | PAGING, .serve = serve_diagnostics},
     {"health", .serve = serve_health, .is_open = true, .is_live = true},
+    {"metrics", .serve = serve_metrics, .is_live = true},
     {"openapi.yaml", .serve = serve_specification, .needs_no_database = true, .is_open = true},
     {0},
 };
@@ -96,6 +98,8 @@ bool endpoint_answer(const Endpoint *endpoint, Worker *worker, Request *request,
     const Query *query = query_open(worker, request, error);
     if (!query)
         return false;
+    if (!endpoint->is_live && !endpoint->takes_content && reply_is_known(reply, query_fingerprint(query)))
+        return true;
     if (endpoint->serve)
         return endpoint->serve(query, reply, error);
     Selection *selection = selection_new(query);

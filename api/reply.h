@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define REPLY_BUFFER_BYTES (256 << 10)
 
@@ -16,11 +17,21 @@ struct Reply {
     const char *content_type;
     const char *truncated; /* what a limited text format leaves out, or NULL */
     const char *filename;  /* of indexed bytes, which a browser must not run; or NULL */
+    bool is_attachment;    /* those bytes are to be saved, not shown */
+    bool is_unrepeatable;  /* the same request could get another answer: a search ran out of time */
 
     GString *body; /* what has not been sent yet */
     /* Sends and empties the body. NULL if the adapter takes it whole. */
     bool (*send)(Reply *reply, GError **error);
+    /* See reply_is_known. May be NULL. */
+    bool (*is_known)(Reply *reply, uint64_t fingerprint);
 };
+
+/* For an answer that the request and query_fingerprint() decide. True if the client has it, and needs none. */
+static inline bool reply_is_known(Reply *reply, uint64_t fingerprint)
+{
+    return reply->is_known && reply->is_known(reply, fingerprint);
+}
 
 /* False if the client has gone. */
 static inline bool reply_flush(Reply *reply, GError **error)

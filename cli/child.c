@@ -91,11 +91,34 @@ int open_directory(const char *path, mode_t mode, GError **error)
     return descriptor;
 }
 
+/* Under another name at first, so that a reader sees the old file or the new one. */
+static bool write_owned_bytes(const char *directory, const char *name, const char *bytes, size_t size, Account owner,
+                              GError **error)
+{
+    g_autofree char *path = g_build_filename(directory, name, NULL), *draft = g_strconcat(path, ".new", NULL);
+    unlink(draft);
+    auto_close int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    errno = file < 0 ? errno : ENOSPC; /* a short write sets none */
+    return (file >= 0 && fchown(file, owner.uid, owner.gid) == 0 && write(file, bytes, size) == (ssize_t)size &&
+            rename(draft, path) == 0) ||
+           raise_errno(error, "cannot write", path);
+}
+
 bool write_owned_file(const char *directory, const char *name, const char *text, Account owner, GError **error)
 {
-    g_autofree char *path = g_build_filename(directory, name, NULL);
-    unlink(path);
-    auto_close int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    return (file >= 0 && fchown(file, owner.uid, owner.gid) == 0 && dprintf(file, "%s", text) >= 0) ||
-           raise_errno(error, "cannot write", path);
+    return write_owned_bytes(directory, name, text, strlen(text), owner, error);
+}
+
+bool copy_owned_file(const char *directory, const char *name, const char *source, Account owner, GError **error)
+{
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    return g_file_get_contents(source, &bytes, &size, error) &&
+           write_owned_bytes(directory, name, bytes, size, owner, error);
+}
+
+char *program_directory(GError **error)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
+    return self ? g_path_get_dirname(self) : NULL;
 }

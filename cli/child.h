@@ -45,5 +45,9 @@ void close_descriptor(int *descriptor);
 int open_directory(const char *path, mode_t mode, GError **error);
 /* Replaces a file with one that only `owner` can read. */
 bool write_owned_file(const char *directory, const char *name, const char *text, Account owner, GError **error);
+/* The same, with the bytes of the file at `source`. */
+bool copy_owned_file(const char *directory, const char *name, const char *source, Account owner, GError **error);
+/* The directory of this program, which also has refdex-api and web/. */
+char *program_directory(GError **error);
 /* Sets *error to "WHAT PATH: " and the text of errno, and is false. */
 bool raise_errno(GError **error, const char *what, const char *path);

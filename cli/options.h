@@ -1,12 +1,36 @@
 /* The command line. */
 #pragma once
 
+#include "common/network.h"
 #include "indexer/index.h"
+
+/* NULL, 0 and false mean "not given". */
+typedef struct {
+    char *listen;
+    WebAddress public_url;
+    GPtrArray *origins; /* as browsers send them */
+    GPtrArray *proxies; /* of GInetAddressMask */
+    char *user_header;
+    char *certificate, *key; /* paths */
+    char *settings;          /* a path */
+    char *log;
+    int rate;
+    gboolean is_public;
+} ServeOptions;
+
+typedef enum { ACTION_ADD, ACTION_LIST, ACTION_REVOKE } Action;
+
+typedef struct {
+    Action action;
+    char *name;
+    GStrv projects; /* NULL for all */
+} GrantOptions;
 
 typedef struct {
     char *state;    /* absolute */
     char *database; /* the user's own server, or NULL for the private cluster */
-    char *listen;
+    ServeOptions serve;
+    GrantOptions grant;
     IndexOptions index; /* also holds the project and version to drop */
 } Options;
 
@@ -15,6 +39,7 @@ typedef enum {
     OPERAND_DIRECTORY,
     OPERAND_OPTIONAL_DIRECTORY,
     OPERAND_PROJECT,
+    OPERAND_ACTION,
 } Operand;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "common/error.h"
 #include "common/printable.h"
 #include "indexer/store/catalog.h"
+#include "indexer/watch.h"
 
 enum { UNITS_LISTED = 20 };
 
@@ -12,7 +13,8 @@ bool run_index(const Options *options, GCancellable *cancellable, GError **error
     g_auto(Storage) storage = {0};
     g_auto(IndexOutcome) outcome = {0};
     return storage_open(&storage, options, cancellable, error) &&
-           index_run(&options->index, storage.connection, cancellable, &outcome, error);
+           index_run(&options->index, storage.connection, cancellable, &outcome, error) &&
+           (!options->index.watch || watch_run(&options->index, storage.connection, cancellable, error));
 }
 
 static void print_troubled_units(const GArray *units)

@@ -21,8 +21,9 @@ static void announce(const Listener *listener, const char *query)
 {
     g_autofree char *quoted = listener->path ? g_shell_quote(listener->path) : NULL;
     g_autofree char *socket = quoted ? g_strdup_printf("--unix-socket %s ", quoted) : g_strdup("");
-    print_line(stdout, "Serving on %s until Ctrl-C. Try:", listener->path ? listener->name : listener->url);
-    print_line(stdout, "  curl %s'%s/api/v1/%s'", socket, listener->url, query);
+    g_autofree char *url = g_strconcat("http://", listener->path ? "localhost" : listener->name, NULL);
+    print_line(stdout, "Serving on %s until Ctrl-C. Try:", listener->path ? listener->name : url);
+    print_line(stdout, "  curl %s'%s/api/v1/%s'", socket, url, query);
 }
 
 static bool prepare(const Options *options, const char *connection, GCancellable *cancellable, IndexOutcome *outcome,
@@ -36,14 +37,17 @@ static bool prepare(const Options *options, const char *connection, GCancellable
 
 bool run_up(const Options *options, GCancellable *cancellable, GError **error)
 {
-    g_autoptr(Listener) listener = listener_open(options->listen, error);
+    g_autoptr(Listener) listener = listener_new(options->serve.listen, error);
     g_auto(Storage) storage = {0};
     g_auto(IndexOutcome) outcome = {0};
-    if (!listener || !storage_open(&storage, options, cancellable, error) ||
+    if (!listener ||
+        (!listener->is_local &&
+         !raise_error(error, ERROR_INVALID, "cannot listen on %s: it is not a loopback address", listener->name)) ||
+        !listener_open(listener, 0600, error) || !storage_open(&storage, options, cancellable, error) ||
         !prepare(options, storage.connection, cancellable, &outcome, error))
         return false;
     g_autofree char *query = example_query(&outcome, options->index.version);
-    g_autoptr(Web) web = web_start(options->state, listener, storage.cluster, options->database, cancellable, error);
+    g_autoptr(Web) web = web_start(options, listener, storage.cluster, cancellable, error);
     if (!web)
         return false;
     announce(listener, query);

@@ -1,6 +1,6 @@
 #include "cli/web.h"
 
-#include "cli/child.h"
+#include "cli/nginx.h"
 #include "common/error.h"
 #include "common/files.h"
 
@@ -9,9 +9,7 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
-extern const char nginx_main_configuration[], nginx_site_configuration[];
-
-enum { MOST_NGINX_WORKERS = 4, HEALTH_SECONDS = 30 };
+enum { HEALTH_SECONDS = 30 };
 
 struct Web {
     char *path;
@@ -19,20 +17,6 @@ struct Web {
     Account account;
     GSubprocess *api, *nginx;
 };
-
-static bool configure_nginx(const Web *web, const Listener *listener, GError **error)
-{
-    g_autoptr(GString) address = g_string_new(listener->name);
-    g_string_replace(address, "\\", "\\\\", 0);
-    g_string_replace(address, "\"", "\\\"", 0);
-    g_autofree char *workers = g_strdup_printf("%u", MIN(g_get_num_processors(), MOST_NGINX_WORKERS));
-    g_autoptr(GString) text = g_string_new(nginx_main_configuration);
-    g_string_replace(text, "@WORKERS@", workers, 0);
-    g_string_replace(text, "@DIRECTORY@", CHILD_FIRST, 0);
-    g_string_replace(text, "@LISTEN@", address->str, 0);
-    return write_owned_file(web->path, "nginx.conf", text->str, web->account, error) &&
-           write_owned_file(web->path, "refdex.conf", nginx_site_configuration, web->account, error);
-}
 
 static int open_api_socket(const Web *web, GError **error)
 {
@@ -58,7 +42,7 @@ static bool start_api(Web *web, const Cluster *cluster, const char *uri, GError 
     g_autofree char *connection = cluster ? cluster_connection_at(CHILD_FIRST, CLUSTER_READER) : g_strdup(uri);
     g_autofree char *options = g_strconcat("-c default_transaction_read_only=on ", g_getenv("PGOPTIONS"), NULL);
     Child child = {
-        .arguments = (const char *const[]){"./refdex-api", NULL},
+        .arguments = (const char *const[]){"./refdex-api", "--log", "errors", NULL},
         .environment = (const char *const[]){"REFDEX_DB", connection, "PGOPTIONS", options, NULL},
         .directory = programs,
         /* The user's own server may know them by their account, or by files in their home. */
@@ -107,18 +91,20 @@ static bool check_health(const Listener *listener, GCancellable *cancellable, GE
            raise_error(error, ERROR_FAILED, "the service is not healthy: %s", body ? body + 4 : reply);
 }
 
-Web *web_start(const char *state, Listener *listener, const Cluster *cluster, const char *uri,
-               GCancellable *cancellable, GError **error)
+Web *web_start(const Options *options, Listener *listener, const Cluster *cluster, GCancellable *cancellable,
+               GError **error)
 {
     /* Whoever holds an address has the directory named for it, so what is there is left from a crash. */
     g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, listener->name, -1);
     name[16] = '\0';
     g_autoptr(Web) web = g_new(Web, 1);
-    *web = (Web){.path = g_build_filename(state, "web", name, NULL), .account = account_unprivileged(WEB_USER)};
+    *web =
+        (Web){.path = g_build_filename(options->state, "web", name, NULL), .account = account_unprivileged(WEB_USER)};
     remove_tree(web->path);
     web->directory = open_directory(web->path, 0700, error);
-    if (web->directory < 0 || !configure_nginx(web, listener, error) || !start_api(web, cluster, uri, error) ||
-        !start_nginx(web, listener, error) || !check_health(listener, cancellable, error))
+    if (web->directory < 0 || !nginx_prepare(web->path, web->account, &options->serve, listener, error) ||
+        !start_api(web, cluster, options->database, error) || !start_nginx(web, listener, error) ||
+        !check_health(listener, cancellable, error))
         return NULL;
     return g_steal_pointer(&web);
 }

@@ -2,11 +2,22 @@
 
 #include <libpq-fe.h>
 
+/* A replica cancels a statement that is in the way of replay. */
+enum { MOST_CONFLICTS = 5, CONFLICT_PAUSE = 20 * G_TIME_SPAN_MILLISECOND };
+
 struct Database {
     char *options;
     PGconn *connection; /* NULL while there is none */
     GHashTable *prepared;
     bool is_pinned;
+    bool had_conflict; /* the last failure was one */
+
+    Gate *gate;
+    void *gate_data;
+
+    const Statement *check; /* see database_expect */
+    GByteArray *expected;
+    bool is_checked;
 };
 
 /* Every statement goes by key, so one plan serves all values, whatever the statistics say of a table just loaded. */
@@ -18,6 +29,7 @@ Database *database_new(const char *connection)
     Database *database = g_new0(Database, 1);
     database->options = g_strdup(connection);
     database->prepared = g_hash_table_new(NULL, NULL);
+    database->expected = g_byte_array_new();
     return database;
 }
 
@@ -26,18 +38,20 @@ Database *database_new_like(const Database *database)
     return database_new(database->options);
 }
 
-static void disconnect(Database *database)
+void database_disconnect(Database *database)
 {
     g_clear_pointer(&database->connection, PQfinish);
     g_hash_table_remove_all(database->prepared);
+    database->is_checked = false;
 }
 
 void database_free(Database *database)
 {
     if (!database)
         return;
-    disconnect(database);
+    database_disconnect(database);
     g_hash_table_unref(database->prepared);
+    g_byte_array_unref(database->expected);
     g_free(database->options);
     g_free(database);
 }
@@ -45,6 +59,35 @@ void database_free(Database *database)
 void database_pin(Database *database)
 {
     database->is_pinned = true;
+}
+
+void database_set_gate(Database *database, Gate *gate, void *data)
+{
+    database->gate = gate;
+    database->gate_data = data;
+}
+
+bool database_may_go_on(Database *database, GError **error)
+{
+    return !database->gate || database->gate(database->gate_data, error);
+}
+
+void database_expect(Database *database, const Statement *check, const GByteArray *array)
+{
+    database->check = check;
+    database->is_checked = true;
+    if (check)
+        g_byte_array_append(g_byte_array_set_size(database->expected, 0), array->data, array->len);
+}
+
+void database_follow(Database *database, const Database *leader)
+{
+    const GByteArray *own = database->expected, *wanted = leader->expected;
+    if (database->check != leader->check || own->len != wanted->len ||
+        (own->len && memcmp(own->data, wanted->data, own->len) != 0)) {
+        database_expect(database, leader->check, wanted);
+        database->is_checked = false;
+    }
 }
 
 /* `result` may be NULL. */
@@ -60,11 +103,12 @@ static bool succeeded(Database *database, const PGresult *result, GError **error
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     bool is_lost = PQstatus(database->connection) != CONNECTION_OK ||
                    (state && (g_str_has_prefix(state, "08") || g_str_has_prefix(state, "57P")));
-    g_set_error(error, REFDEX_ERROR, is_lost ? ERROR_UNAVAILABLE : ERROR_FAILED, "%s: %.*s",
+    database->had_conflict = state && g_str_has_prefix(state, "40") && !database->is_pinned;
+    g_set_error(error, REFDEX_ERROR, is_lost || database->had_conflict ? ERROR_UNAVAILABLE : ERROR_FAILED, "%s: %.*s",
                 is_lost ? "the database cannot be reached" : "the database refused", (int)strcspn(message, "\n"),
                 message);
     if (is_lost)
-        disconnect(database);
+        database_disconnect(database);
     return false;
 }
 
@@ -79,9 +123,16 @@ static bool ensure_connection(Database *database, GError **error)
     if (database->is_pinned)
         return raise_error(error, ERROR_UNAVAILABLE, "the connection to the database was lost");
 
-    /* What the user's string says comes last, and so wins. */
-    const char *keywords[] = {"connect_timeout", "fallback_application_name", "dbname", NULL};
-    const char *values[] = {"5", "refdex", database->options, NULL};
+    /* What the user's string says comes last, and so wins. The keepalives notice a host that has vanished. */
+    const char *keywords[] = {"connect_timeout",
+                              "keepalives_idle",
+                              "keepalives_interval",
+                              "keepalives_count",
+                              "tcp_user_timeout",
+                              "fallback_application_name",
+                              "dbname",
+                              NULL};
+    const char *values[] = {"5", "10", "5", "3", database->gate ? "15000" : NULL, "refdex", database->options, NULL};
     database->connection = PQconnectdbParams(keywords, values, true);
     if (PQstatus(database->connection) != CONNECTION_OK)
         return succeeded(database, NULL, error);
@@ -117,20 +168,41 @@ static Rows *execute(Database *database, const Statement *statement, const Value
     return succeeded(database, rows, error) ? g_steal_pointer(&rows) : NULL;
 }
 
+static bool check_expectation(Database *database, GError **error)
+{
+    if (!database->check || database->is_checked)
+        return true;
+    g_autoptr(Rows) rows = execute(database, database->check, VALUES(value_array(database->expected)), error);
+    if (!rows)
+        return false;
+    database->is_checked = rows_boolean(rows, 0, 0);
+    if (database->is_checked)
+        return true;
+    database_disconnect(database);
+    return raise_error(error, ERROR_UNAVAILABLE, "the database that took over lacks the snapshot being read");
+}
+
 Rows *database_query(Database *database, const Statement *statement, const Value *values, size_t count, GError **error)
 {
-    /* A kept connection may have died with a server that is back by now. */
-    if (database->connection && !database->is_pinned) {
-        g_autoptr(GError) first_error = NULL;
-        Rows *rows = execute(database, statement, values, count, &first_error);
+    if (!database_may_go_on(database, error))
+        return NULL;
+    for (int attempt = 0;; attempt++) {
+        /* A kept connection may have died with a server that is back by now, or that another host stands in for. */
+        bool was_kept = attempt == 0 && database->connection && !database->is_pinned;
+        g_autoptr(GError) failure = NULL;
+        database->had_conflict = false;
+        Rows *rows =
+            check_expectation(database, &failure) ? execute(database, statement, values, count, &failure) : NULL;
         if (rows)
             return rows;
-        if (first_error->code != ERROR_UNAVAILABLE) {
-            g_propagate_error(error, g_steal_pointer(&first_error));
+        if (database->had_conflict && attempt < MOST_CONFLICTS) {
+            database->is_checked = false; /* replay may have removed what was expected */
+            g_usleep(CONFLICT_PAUSE);
+        } else if (!was_kept || failure->code != ERROR_UNAVAILABLE) {
+            g_propagate_error(error, g_steal_pointer(&failure));
             return NULL;
         }
     }
-    return execute(database, statement, values, count, error);
 }
 
 bool database_run(Database *database, const Statement *statement, const Value *values, size_t count, GError **error)

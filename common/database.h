@@ -23,6 +23,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Database, database_free)
 /* From now on a lost connection stays lost: for a session that holds a lock or a transaction. */
 void database_pin(Database *database);
 
+/* Closes the connection, so that the next statement goes to the first host that answers. */
+void database_disconnect(Database *database);
+
+/* Asked before each statement, which it can fail: the way to end work that has had its time. */
+typedef bool Gate(void *data, GError **error);
+void database_set_gate(Database *database, Gate *gate, void *data);
+/* Asks the gate, for work that goes long without a statement. */
+bool database_may_go_on(Database *database, GError **error);
+
 /* Must have static storage, and a name that no other statement has. */
 typedef struct {
     const char *name;
@@ -60,6 +69,12 @@ Value value_array(const GByteArray *array);
 
 #define VALUES(...) (const Value[]){__VA_ARGS__}, sizeof((const Value[]){__VA_ARGS__}) / sizeof(Value)
 #define NO_VALUES NULL, 0
+
+/* Says what the present server is known to hold. Any other, such as a replica that lags, is ERROR_UNAVAILABLE unless
+ * `check` gives true for the array there. A NULL check ends that. */
+void database_expect(Database *database, const Statement *check, const GByteArray *array);
+/* Expects the same as another connection, whose thread must not be changing it. */
+void database_follow(Database *database, const Database *leader);
 
 typedef struct pg_result Rows;
 

@@ -339,6 +339,7 @@ bool page_write(const Selection *selection, Reply *reply, GError **error)
         page_window(query->request, selection->is_ranked ? selection->total_symbols : selection->found->len);
     Window files = selection->is_ranked ? (Window){.end = selection->found->len} : window;
     AnswerHead head = make_head(selection, window);
+    reply->is_unrepeatable = selection->stopped != NULL;
     if (selection->found->len == 0 && selection->total_symbols == 0 &&
         !(head.suggestions = suggestions_for_request(query, selection->sought, error)))
         return false;

@@ -1,14 +1,36 @@
 #include "api/read/query.h"
 
+#include "api/access/caller.h"
 #include "common/schema.h"
 
 #include <inttypes.h>
 
 /* For each project, the version asked for or else its default; and whether it is the one asked for. */
-static const Statement published_snapshots = {
-    "api_published_snapshots",
-    "SELECT project, snapshot, project_name, version, $1::bytea IS NULL OR convert_to(version, 'UTF8') = $1::bytea"
-    " FROM refdex.published WHERE preference = 1 OR convert_to(version, 'UTF8') = $1::bytea",
+#define PUBLISHED                                                                                                      \
+    "SELECT project, snapshot, project_name, version, $1::bytea IS NULL OR convert_to(version, 'UTF8') = $1::bytea"    \
+    " FROM refdex.published WHERE preference = 1 OR convert_to(version, 'UTF8') = $1::bytea"
+
+/* The caller is checked by the statement that finds the snapshots, so a revocation holds at once and costs no trip. */
+static const Statement published_snapshots = {"api_published_snapshots", PUBLISHED};
+
+/* A row of nulls says that there is a grant, or once was. */
+static const Statement unguarded_snapshots = {
+    "api_unguarded_snapshots",
+    PUBLISHED " UNION ALL (SELECT NULL, NULL, NULL, NULL, NULL FROM refdex.grants LIMIT 1)",
+};
+
+/* The grant with key $2, or failing that $3. No row if it is missing or revoked; nulls if it reaches no project. */
+static const Statement granted_snapshots = {
+    "api_granted_snapshots",
+    "SELECT p.*, g.name FROM (SELECT name, projects, revoked FROM refdex.grants WHERE key IN ($2::bytea, $3::bytea)"
+    "                         ORDER BY key = $2::bytea DESC LIMIT 1) g"
+    " LEFT JOIN (" PUBLISHED ") p ON g.projects IS NULL OR p.project_name = ANY (g.projects) WHERE g.revoked IS NULL",
+};
+
+static const Statement has_snapshots = {
+    "api_has_snapshots",
+    "SELECT count(*) = cardinality($1::bigint[]) FROM refdex.projects p"
+    " JOIN refdex.snapshots s ON s.project = p.id AND s.id = ANY ($1::bigint[])",
 };
 
 static const Statement held_snapshots = {
@@ -24,37 +46,84 @@ typedef struct {
 } Candidate;
 
 /* Keeps one candidate a project: the last that is asked for. */
-static void add_candidates(Arena *arena, const Rows *rows, bool may_be_asked_for, GHashTable *by_name)
+static void add_candidate(Arena *arena, const Rows *rows, int row, bool may_be_asked_for, GHashTable *by_name)
 {
-    for (int row = 0; row < rows_count(rows); row++) {
-        Candidate *candidate = arena_array(arena, Candidate, 1);
-        candidate->snapshot = (Snapshot){
-            .project = (int32_t)rows_integer(rows, row, 0),
-            .id = rows_integer(rows, row, 1),
-            .name = rows_string(rows, row, 2),
-            .version = rows_string(rows, row, 3),
-        };
-        candidate->is_asked_for = may_be_asked_for && rows_boolean(rows, row, 4);
-        if (candidate->is_asked_for || !g_hash_table_contains(by_name, candidate->snapshot.name))
-            g_hash_table_insert(by_name, (char *)candidate->snapshot.name, candidate);
-    }
+    Candidate *candidate = arena_array(arena, Candidate, 1);
+    candidate->snapshot = (Snapshot){
+        .project = (int32_t)rows_integer(rows, row, 0),
+        .id = rows_integer(rows, row, 1),
+        .name = rows_string(rows, row, 2),
+        .version = rows_string(rows, row, 3),
+    };
+    candidate->is_asked_for = may_be_asked_for && rows_boolean(rows, row, 4);
+    if (candidate->is_asked_for || !g_hash_table_contains(by_name, candidate->snapshot.name))
+        g_hash_table_insert(by_name, (char *)candidate->snapshot.name, candidate);
 }
 
+static bool refuse(const Caller *caller, GError **error)
+{
+    if (caller && caller->kind == CALLER_USER)
+        return raise_error(error, ERROR_FORBIDDEN, "the user '%s' has not been granted access", caller->name);
+    if (caller && caller->kind == CALLER_TOKEN)
+        return raise_error(error, ERROR_UNAUTHORIZED, "the token is unknown or has been revoked");
+    return raise_error(error, ERROR_UNAUTHORIZED, "this server needs a token: send Authorization: Bearer TOKEN");
+}
+
+static bool needs_grant(const Caller *caller)
+{
+    return caller->kind == CALLER_TOKEN || caller->kind == CALLER_USER;
+}
+
+static Rows *read_published(Database *database, const Caller *caller, const char *version, GError **error)
+{
+    if (!needs_grant(caller))
+        return database_query(database, caller->kind == CALLER_LOCAL ? &unguarded_snapshots : &published_snapshots,
+                              VALUES(value_string(version)), error);
+    GrantKey fallback = caller->kind == CALLER_USER ? grant_key(GRANT_USER, ANY_USER) : caller->key;
+    return database_query(database, &granted_snapshots,
+                          VALUES(value_string(version), value_bytes(&caller->key, sizeof caller->key),
+                                 value_bytes(&fallback, sizeof fallback)),
+                          error);
+}
+
+/* Adds the projects that the caller may see, and no others. */
 static bool add_published(Worker *worker, const Request *request, GHashTable *by_name, GError **error)
 {
+    const Caller *caller = request->caller;
+    if (!caller || caller->kind == CALLER_STRANGER)
+        return refuse(caller, error);
+    database_expect(worker->database, NULL, NULL);
     if (!worker->has_schema) {
         g_autoptr(GError) problem = NULL;
         worker->has_schema = schema_check(worker->database, &problem);
         if (g_error_matches(problem, REFDEX_ERROR, ERROR_NOT_FOUND))
-            return true;
+            return !needs_grant(caller) || refuse(caller, error);
         if (problem)
             return raise_error(error, ERROR_UNAVAILABLE, "%s", problem->message);
     }
-    Rows *rows = database_query(worker->database, &published_snapshots, VALUES(value_string(request->version)), error);
+    Rows *rows = read_published(worker->database, caller, request->version, error);
     worker->has_schema = arena_own(worker->arena, rows, (GDestroyNotify)rows_free) != NULL;
-    if (rows)
-        add_candidates(worker->arena, rows, !request->snapshot, by_name);
-    return rows != NULL;
+    if (!rows)
+        return false;
+    if (needs_grant(caller)) {
+        if (rows_count(rows) == 0)
+            return refuse(caller, error);
+        worker->grant = rows_string(rows, 0, 5);
+    }
+    for (int row = 0; row < rows_count(rows); row++) {
+        const char *project = rows_string(rows, row, 2);
+        if (!project && caller->kind == CALLER_LOCAL)
+            return refuse(caller, error);
+        if (project && (!caller->projects || g_strv_contains(caller->projects, project)))
+            add_candidate(worker->arena, rows, row, !request->snapshot, by_name);
+    }
+    return true;
+}
+
+bool query_admit(Worker *worker, const Caller *caller, GError **error)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    return add_published(worker, &(Request){.caller = caller}, by_name, error);
 }
 
 static bool add_held(Worker *worker, const char *token, GHashTable *by_name, GError **error)
@@ -73,11 +142,16 @@ static bool add_held(Worker *worker, const char *token, GHashTable *by_name, GEr
         if (!arena_own(worker->arena, rows, (GDestroyNotify)rows_free))
             return false;
     }
-    if (!rows || rows_count(rows) != (int)g_strv_length(words))
-        return raise_error(error, ERROR_GONE,
-                           "this link's snapshot has been replaced or dropped; ask again without it");
-    add_candidates(worker->arena, rows, true, by_name);
-    return true;
+    /* A snapshot of a hidden project is like one that never was. */
+    guint found = 0;
+    for (int row = 0; rows && row < rows_count(rows); row++) {
+        if (g_hash_table_contains(by_name, rows_string(rows, row, 2))) {
+            add_candidate(worker->arena, rows, row, true, by_name);
+            found++;
+        }
+    }
+    return found == g_strv_length(words) ||
+           raise_error(error, ERROR_GONE, "this link's snapshot has been replaced or dropped; ask again without it");
 }
 
 static int compare_candidates(const void *left, const void *right)
@@ -113,8 +187,12 @@ static bool choose_snapshots(Worker *worker, Query *query, GError **error)
 
     g_ptr_array_sort(candidates, compare_candidates);
     query->snapshots = arena_array(query->arena, Snapshot, candidates->len);
-    for (; query->visible_count < candidates->len; query->visible_count++)
+    g_autoptr(GByteArray) ids = array_new(ELEMENT_INT64);
+    for (; query->visible_count < candidates->len; query->visible_count++) {
         query->snapshots[query->visible_count] = ((Candidate *)candidates->pdata[query->visible_count])->snapshot;
+        array_add(ids, value_int64(query->snapshots[query->visible_count].id));
+    }
+    database_expect(query->database, &has_snapshots, ids);
     return true;
 }
 
@@ -168,6 +246,7 @@ Query *query_open(Worker *worker, const Request *request, GError **error)
     Query *query = arena_allocate(worker->arena, sizeof *query);
     *query = (Query){
         .request = request,
+        .worker = worker,
         .database = worker->database,
         .cache = worker->cache,
         .arena = worker->arena,
@@ -202,6 +281,15 @@ const char *query_snapshot_token(const Query *query)
     for (uint32_t i = 0; i < query->snapshot_count; i++)
         g_string_append_printf(token, "%s%" PRIx64, i ? "," : "", (uint64_t)query->snapshots[i].id);
     return arena_copy(query->arena, token->str, token->len);
+}
+
+uint64_t query_fingerprint(const Query *query)
+{
+    const Caller *caller = query->request->caller;
+    uint64_t hash = hash_bytes(query->snapshot_count, &caller->key, sizeof caller->key);
+    for (uint32_t i = 0; i < query->visible_count; i++)
+        hash = hash_number(hash, (uint64_t)query->snapshots[i].id);
+    return hash;
 }
 
 bool query_admits_path(const Query *query, const char *path)

@@ -10,9 +10,10 @@
 typedef struct {
     Database *database;
     Cache *cache;
-    Arena *arena;    /* for the request */
-    Arena *scratch;  /* for a step of it: whoever makes a mark rewinds to it */
-    bool has_schema; /* as last seen */
+    Arena *arena;      /* for the request */
+    Arena *scratch;    /* for a step of it: whoever makes a mark rewinds to it */
+    bool has_schema;   /* as last seen */
+    const char *grant; /* the name of the grant that admitted this request, or NULL */
 } Worker;
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
 
 typedef struct {
     const Request *request;
+    Worker *worker; /* for opening a second query */
     Database *database;
     Cache *cache;
     Arena *arena, *scratch;
@@ -45,6 +47,9 @@ typedef struct {
  * that decides who sees what. */
 Query *query_open(Worker *worker, const Request *request, GError **error);
 
+/* Only whether the caller may ask at all: ERROR_UNAUTHORIZED or ERROR_FORBIDDEN if not. */
+bool query_admit(Worker *worker, const struct Caller *caller, GError **error);
+
 /* The same query over every project that the caller may see. */
 const Query *query_widen(const Query *query, GError **error);
 
@@ -54,6 +59,9 @@ bool snapshot_open(const Query *query, Snapshot *snapshot, GError **error);
 const Snapshot *query_snapshot(const Query *query, int32_t project);
 /* The value of `snapshot` that holds a later request to these snapshots. */
 const char *query_snapshot_token(const Query *query);
+
+/* A hash of the caller and of every snapshot that could bear on the answer. */
+uint64_t query_fingerprint(const Query *query);
 
 /* Whether `path` and `exclude` let it through. */
 bool query_admits_path(const Query *query, const char *path);

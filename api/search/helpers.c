@@ -30,6 +30,7 @@ static void help(void *data, void *unused G_GNUC_UNUSED)
         g_mutex_unlock(&call->lock);
         if (!g_private_get(&connection))
             g_private_set(&connection, database_new_like(call->database));
+        database_follow(g_private_get(&connection), call->database);
         call->work(call->data, seat, g_private_get(&connection));
         g_mutex_lock(&call->lock);
         call->busy--;

@@ -43,7 +43,7 @@ TEST(the_errors_of_nginx_are_problems)
         HttpRequest request;
         long status;
     } errors[] = {
-        {{.url = "/index.html"}, 404},
+        {{.url = "/nothing.html"}, 404},
         {{.url = "/problem/500"}, 404},
         {{.url = "/api/../../etc/passwd"}, 400},
         {{.url = "/api/v1/%zz"}, 400},

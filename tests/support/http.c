@@ -69,7 +69,8 @@ HttpReply http_send(HttpRequest request)
         reply.json =
             keep(json_loadb(reply.body, reply.size, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &fault), release_json);
         ck_assert_msg(reply.json, "%.500s gave bad JSON: %s", url, fault.text);
-        record_answer(method, url, reply, type);
+        if (strstr(url, "/api/v1/") == strchr(url + strlen("https://"), '/') || strstr(type, "problem"))
+            record_answer(method, url, reply, type);
     }
     return reply;
 }

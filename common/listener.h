@@ -8,11 +8,13 @@ typedef struct {
     GSocket *socket;
     GSocketAddress *address; /* with the real port if 0 was asked for */
     char *name;              /* as nginx's `listen` spells it */
-    char *url;
-    char *path; /* of a Unix socket, else NULL */
+    char *path;              /* of a Unix socket, else NULL */
+    bool is_local;           /* only this machine can reach it */
 } Listener;
 
-/* `text` is HOST:PORT on loopback, PORT, or unix:PATH. A Unix socket is for this user only. */
-Listener *listener_open(const char *text, GError **error);
+/* `text` is HOST:PORT, a PORT on loopback, or unix:PATH. */
+Listener *listener_new(const char *text, GError **error);
+/* `mode` is for a Unix socket. */
+bool listener_open(Listener *listener, mode_t mode, GError **error);
 void listener_free(Listener *listener);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listener, listener_free)
