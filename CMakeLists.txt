@@ -9,6 +9,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(REFDEX_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(REFDEX_FUZZ "Build the libFuzzer programs too; needs clang and REFDEX_SANITIZE" OFF)
 option(REFDEX_WERROR "Treat warnings as errors" OFF)
 option(REFDEX_TESTS "Build the tests" ON)
 
@@ -19,13 +20,21 @@ pkg_check_modules(BASE REQUIRED IMPORTED_TARGET gio-2.0 gio-unix-2.0 jansson lib
 
 add_compile_definitions(_GNU_SOURCE REFDEX_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Werror=implicit-function-declaration
+                    $<$<C_COMPILER_ID:Clang>:-Wno-missing-field-initializers>
                     "SHELL:-include \"${PROJECT_SOURCE_DIR}/common/banned.h\"")
+if(NOT REFDEX_SANITIZE)
+  add_compile_options(-fstack-protector-strong)
+  add_link_options(LINKER:-z,relro,-z,now)
+endif()
 if(REFDEX_WERROR)
   add_compile_options(-Werror)
 endif()
 if(REFDEX_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(REFDEX_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
@@ -38,5 +47,6 @@ add_subdirectory(cli)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/web ${PROJECT_BINARY_DIR}/web SYMBOLIC)
 
 if(REFDEX_TESTS)
+  add_subdirectory(fuzz)
   add_subdirectory(tests)
 endif()

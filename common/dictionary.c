@@ -37,6 +37,13 @@ static bool decode(Dictionary *dictionary)
     return !reader.is_overrun && is_sound(dictionary);
 }
 
+Dictionary *dictionary_decode(const void *frame, size_t size, GError **error)
+{
+    g_autoptr(Dictionary) dictionary = g_atomic_rc_box_new0(Dictionary);
+    dictionary->storage = decompress_frame(frame, size, error);
+    return dictionary->storage && (decode(dictionary) || raise_damaged(error)) ? g_steal_pointer(&dictionary) : NULL;
+}
+
 static const Statement load_dictionary = {"load_dictionary",
                                           "SELECT data FROM refdex.dictionaries WHERE project = $1::integer AND "
                                           "segment = $2::bigint AND class = $3::integer"};
@@ -47,10 +54,7 @@ Dictionary *dictionary_load(Database *database, int32_t project, int64_t segment
         database, &load_dictionary, VALUES(value_int32(project), value_int64(segment), value_int32(class)), error);
     if (!rows || (rows_count(rows) == 0 && !raise_gone(error)))
         return NULL;
-
-    g_autoptr(Dictionary) dictionary = g_atomic_rc_box_new0(Dictionary);
-    dictionary->storage = decompress_frame(rows_string(rows, 0, 0), rows_size(rows, 0, 0), error);
-    return dictionary->storage && (decode(dictionary) || raise_damaged(error)) ? g_steal_pointer(&dictionary) : NULL;
+    return dictionary_decode(rows_string(rows, 0, 0), rows_size(rows, 0, 0), error);
 }
 
 Dictionary *dictionary_ref(Dictionary *dictionary)

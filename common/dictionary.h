@@ -48,6 +48,7 @@ typedef struct {
     GBytes *storage;
 } Dictionary;
 
+Dictionary *dictionary_decode(const void *frame, size_t size, GError **error);
 /* ERROR_GONE if there is no such segment. */
 Dictionary *dictionary_load(Database *database, int32_t project, int64_t segment, DictionaryClass class,
                             GError **error);

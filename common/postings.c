@@ -105,7 +105,9 @@ static bool decode_tables(Postings *postings, size_t name_length, Reader *reader
         shape->roles = read_varint(reader);
         shape->length = read_varint(reader) ^ name_length;
         shape->kind = read_varint(reader);
-        is_sound &= shape->symbol + 1 <= postings->symbol_count && shape->kind <= KIND_FILE;
+        is_sound &=
+            (shape->symbol == NO_SYMBOL ? shape->roles & ROLE_SPELLED : shape->symbol < postings->symbol_count) &&
+            shape->kind <= KIND_FILE;
     }
     postings->relations = g_new(PostedRelation, postings->relation_count);
     for (uint32_t i = 0; i < postings->relation_count; i++) {
@@ -116,7 +118,8 @@ static bool decode_tables(Postings *postings, size_t name_length, Reader *reader
         relation->document = read_varint(reader);
         relation->other = read_id(reader);
         relation->other_name = read_string(reader);
-        is_sound &= relation->symbol < postings->symbol_count && relation->document < postings->segment->document_count;
+        is_sound &= relation->kind <= RELATION_HOLDS && relation->symbol < postings->symbol_count &&
+                    relation->document < postings->segment->document_count;
     }
     return is_sound;
 }

@@ -54,8 +54,7 @@ static size_t shared_size(const uint8_t *a, size_t a_size, const uint8_t *b, siz
     return size;
 }
 
-/* Sets *entry if the block has the term. False if the block is malformed. */
-static bool find_entry(GBytes *block, const GByteArray *wanted, GBytes **entry)
+bool block_find(GBytes *block, const GByteArray *wanted, GBytes **entry)
 {
     size_t block_size, term_size = wanted->len;
     const uint8_t *start = g_bytes_get_data(block, &block_size), *term = wanted->data;
@@ -131,7 +130,7 @@ GPtrArray *terms_load(Database *database, const Manifest *manifest, const GPtrAr
             block = decompress_frame(rows_string(rows, i, 0), rows_size(rows, i, 0), error);
         }
         GBytes *entry = NULL;
-        if (!block || !(find_entry(block, terms->pdata[i / manifest->segment_count], &entry) || raise_damaged(error)))
+        if (!block || !(block_find(block, terms->pdata[i / manifest->segment_count], &entry) || raise_damaged(error)))
             return NULL;
         g_ptr_array_add(entries, entry);
     }
@@ -147,8 +146,7 @@ static const Statement load_range = {
                   "                   ORDER BY first_term DESC LIMIT 1) "
                   "AND first_term < $4::bytea || '\\xff'::bytea ORDER BY first_term LIMIT " G_STRINGIFY(BLOCKS_A_TRIP)};
 
-/* False if the visitor has had enough. */
-static bool visit_block(GBytes *block, const GByteArray *prefix, NameVisitor *visit, void *data)
+bool block_visit_names(GBytes *block, const GByteArray *prefix, TermVisitor *visit, void *data)
 {
     g_autoptr(GString) term = g_string_new(NULL);
     Reader reader = reader_of(g_bytes_get_data(block, NULL), g_bytes_get_size(block));
@@ -165,7 +163,7 @@ static bool visit_block(GBytes *block, const GByteArray *prefix, NameVisitor *vi
     return true;
 }
 
-bool terms_visit_names(Database *database, const Manifest *manifest, const char *prefix, NameVisitor *visit, void *data,
+bool terms_visit_names(Database *database, const Manifest *manifest, const char *prefix, TermVisitor *visit, void *data,
                        GError **error)
 {
     g_autoptr(GByteArray) wanted = term_set_name(g_byte_array_new(), prefix);
@@ -181,7 +179,7 @@ bool terms_visit_names(Database *database, const Manifest *manifest, const char 
                 return false;
             for (int row = 0; row < count; row++) {
                 g_autoptr(GBytes) block = decompress_frame(rows_string(rows, row, 1), rows_size(rows, row, 1), error);
-                if (!block || !visit_block(block, wanted, visit, data))
+                if (!block || !block_visit_names(block, wanted, visit, data))
                     return block != NULL;
             }
             append_bytes(g_byte_array_set_size(from, 0), rows_string(rows, count - 1, 0),

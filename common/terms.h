@@ -19,10 +19,15 @@ GByteArray *term_set_gram(GByteArray *term, uint32_t gram);
 GPtrArray *terms_load(Database *database, const Manifest *manifest, const GPtrArray *terms, GError **error);
 
 /* Returns false to end the visit. */
-typedef bool NameVisitor(const char *name, void *data);
+typedef bool TermVisitor(const char *name, void *data);
 /* Visits the names that start with `prefix` in any segment, some of them more than once. */
-bool terms_visit_names(Database *database, const Manifest *manifest, const char *prefix, NameVisitor *visit, void *data,
+bool terms_visit_names(Database *database, const Manifest *manifest, const char *prefix, TermVisitor *visit, void *data,
                        GError **error);
+
+/* These two read one decompressed block. This one sets *entry if it has the term, and is false if it is malformed. */
+bool block_find(GBytes *block, const GByteArray *wanted, GBytes **entry);
+/* `prefix` is a term. False if the visitor has had enough. */
+bool block_visit_names(GBytes *block, const GByteArray *prefix, TermVisitor *visit, void *data);
 
 /* Turns a range of terms into rows for refdex.blocks. Ranges can be written side by side. */
 typedef struct BlockWriter BlockWriter;

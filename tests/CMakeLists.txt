@@ -4,5 +4,4 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.c unit/*.c service/*.c)
 add_executable(refdex-tests ${sources})
 target_compile_definitions(refdex-tests PRIVATE SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}"
                                                 BUILD_DIRECTORY="${PROJECT_BINARY_DIR}")
-target_link_libraries(refdex-tests PRIVATE $<TARGET_NAME_IF_EXISTS:cli> $<TARGET_NAME_IF_EXISTS:api>
-                                           $<TARGET_NAME_IF_EXISTS:indexer> common PkgConfig::TESTING)
+target_link_libraries(refdex-tests PRIVATE fuzz cli api indexer common PkgConfig::TESTING)

@@ -1,0 +1,12 @@
+file(GLOB targets CONFIGURE_DEPENDS targets/*.c)
+add_library(fuzz STATIC input.c ${targets})
+target_link_libraries(fuzz PUBLIC api indexer)
+
+if(REFDEX_FUZZ)
+  foreach(source ${targets})
+    cmake_path(GET source STEM name)
+    add_executable(fuzz-${name} main.c)
+    target_compile_definitions(fuzz-${name} PRIVATE FUZZ_TARGET=fuzz_${name})
+    target_link_libraries(fuzz-${name} PRIVATE fuzz -fsanitize=fuzzer)
+  endforeach()
+endif()
