@@ -1,0 +1,74 @@
+// The controls that narrow an answer. Each sets one parameter of the URL.
+
+import { element } from "../dom.js";
+import { findProject } from "../projects.js";
+import { navigate } from "../router.js";
+import { changedUrl } from "../urls.js";
+import { picker } from "../widgets.js";
+
+export const KINDS = `namespace class struct union enum enumerator typedef concept function method constructor
+  destructor field variable local argument template_parameter macro label`.split(/\s+/);
+const NAME_ROLES = ["definition", "declaration", "reference", "read", "write", "call", "address"];
+export const TEXT_ROLES = ["code", "comment", "string", ...NAME_ROLES];
+
+/** @typedef {(query: URLSearchParams) => HTMLElement} Filter */
+
+/**
+ * @param {string} name
+ * @param {string} label
+ * @param {string} unset What leaving it out means.
+ * @param {string[]} values
+ * @param {(value: string) => string} [textOf]
+ * @returns {Filter}
+ */
+function choice(name, label, unset, values, textOf = (value) => value.replace("_", " ")) {
+  /** @type {[string, string][]} */
+  const choices = values.map((value) => [value, textOf(value)]);
+  return (query) => {
+    const choose = (/** @type {string} */ value) => navigate(changedUrl({ [name]: value }));
+    const select = picker(label, [["", unset], ...choices], query.get(name) ?? "", choose);
+    select.id = `filter-${name}`;
+    select.classList.toggle("set", query.has(name));
+    return select;
+  };
+}
+
+/**
+ * @param {string} name
+ * @param {string} label
+ * @returns {Filter}
+ */
+function field(name, label) {
+  return (query) => {
+    const value = query.getAll(name).join(", ");
+    const input = element("input", { id: `filter-${name}`, value, placeholder: label, "aria-label": label });
+    Object.assign(input, { spellcheck: false, autocomplete: "off", autocapitalize: "off" });
+    input.addEventListener("change", () => navigate(changedUrl({ [name]: input.value.split(", ").filter(Boolean) })));
+    return input;
+  };
+}
+
+/**
+ * @param {string} name
+ * @param {string} label
+ * @returns {Filter}
+ */
+function versionChoice(name, label) {
+  return (query) => {
+    const versions = findProject(query.get("project") ?? "")?.versions.map((version) => version.name) ?? [];
+    return choice(name, label, label, versions, (version) => `${label}: ${version}`)(query);
+  };
+}
+
+export const FILTERS = {
+  path: field("path", "Path or glob"),
+  from: field("from", "From function"),
+  to: field("to", "To function"),
+  kind: choice("kind", "Kind", "Any kind", KINDS),
+  role: choice("role", "Role", "Any role", NAME_ROLES),
+  textRole: choice("role", "Role", "Anywhere", TEXT_ROLES),
+  sort: choice("sort", "Order", "By relevance", ["path", "modified"], (order) => `By ${order}`),
+  depth: choice("depth", "Depth", "Depth 1", ["2", "3", "4", "5", "10"], (depth) => `Depth ${depth}`),
+  old: versionChoice("old", "Old"),
+  new: versionChoice("new", "New"),
+};

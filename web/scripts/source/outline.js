@@ -1,0 +1,85 @@
+// A file's definitions beside its source, with a filter. The one at the current line is marked.
+
+import { ask } from "../api.js";
+import { element, fill } from "../dom.js";
+import { failure, kindLetter } from "../widgets.js";
+
+/** @import { OutlineItem, Place } from "../types.js" */
+/** @import { Listing } from "./listing.js" */
+
+/** @typedef {{item: OutlineItem, depth: number}} Nested */
+
+const MAX_INDENT = 6;
+/** Rows come in groups that the browser lays out only when they are in sight. */
+const GROUP_ROWS = 100;
+
+/**
+ * @param {OutlineItem[]} items
+ * @param {number} depth
+ * @returns {Nested[]}
+ */
+function flatten(items, depth) {
+  return items.flatMap((item) => [{ item, depth }, ...flatten(item.children, depth + 1)]);
+}
+
+/** @param {Nested} nested */
+function rowOf({ item, depth }) {
+  const owner = depth === 0 || item.kind === "method" ? item.qualified_name : "";
+  const row = element(
+    "a",
+    { href: `#${item.line}:${item.column}`, title: item.signature || owner, "data-step": true },
+    kindLetter(item.kind),
+    element("span", {}, item.name || "(unnamed)"),
+  );
+  row.style.setProperty("--depth", String(Math.min(depth, MAX_INDENT)));
+  return { item, row };
+}
+
+/**
+ * @param {Place} place
+ * @param {Listing} listing
+ */
+export function outlineOf({ project, version, path }, listing) {
+  /** @type {ReturnType<typeof rowOf>[]} */
+  let entries = [];
+  /** @type {HTMLElement | undefined} */
+  let current;
+  const list = element("div", { class: "rows" });
+  const filter = element("input", { type: "search", placeholder: "Outline", "aria-label": "Filter the outline" });
+
+  function showRows() {
+    const wanted = filter.value.toLowerCase();
+    const rows = entries.filter(({ item }) => item.qualified_name.toLowerCase().includes(wanted)).map(({ row }) => row);
+    const groups = [...Map.groupBy(rows, (_, index) => Math.floor(index / GROUP_ROWS)).values()].map((own) => {
+      const group = element("div", { class: "group" }, own);
+      group.style.setProperty("--rows", String(own.length));
+      return group;
+    });
+    fill(list, groups, rows.length === 0 && element("p", {}, "No definitions"));
+  }
+
+  function follow() {
+    const line = listing.currentLine;
+    const row = entries.findLast(({ item }) => item.extent.first_line <= line && line <= item.extent.last_line)?.row;
+    if (row === current) return;
+    if (current) current.ariaCurrent = null;
+    current = row;
+    if (!row) return;
+    row.ariaCurrent = "location";
+    if (!list.matches(":hover, :focus-within")) row.scrollIntoView({ block: "nearest" });
+  }
+
+  filter.addEventListener("input", showRows);
+  filter.addEventListener("keydown", (event) => event.key === "Enter" && list.querySelector("a")?.click());
+  let timer = 0;
+  listing.element.addEventListener("scroll", () => (clearTimeout(timer), (timer = setTimeout(follow, 100))));
+  ask("outline", { project, version, file: path }).then(
+    ({ symbols }) => {
+      entries = flatten(symbols, 0).map(rowOf);
+      showRows();
+      follow();
+    },
+    (error) => fill(list, failure(error)),
+  );
+  return { element: element("div", { class: "side-content" }, filter, list), follow };
+}
