@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(refdex VERSION 0.1.0 LANGUAGES C)
 
 set(CMAKE_C_STANDARD 17)
@@ -42,6 +42,7 @@ add_subdirectory(common)
 add_subdirectory(indexer)
 add_subdirectory(api)
 add_subdirectory(cli)
+add_subdirectory(packaging)
 
 # The programs find each other, and the front-end as `web`, in their own directory: here as when installed.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/web ${PROJECT_BINARY_DIR}/web SYMBOLIC)
