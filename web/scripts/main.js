@@ -6,6 +6,7 @@ import { showQuery } from "./bar/search-box.js";
 import { startTheme } from "./bar/theme.js";
 import { startKeys } from "./keys.js";
 import { showSides } from "./places/sides.js";
+import { startSplitters } from "./places/splitters.js";
 import { ensureProjects } from "./projects.js";
 import { startRouter } from "./router.js";
 import { hideCard } from "./source/names.js";
@@ -79,5 +80,6 @@ function onShown(view, query) {
 
 startTheme();
 startKeys();
+startSplitters();
 startRouter({ load, onShown });
 showSession();

@@ -61,6 +61,19 @@ async function loadView(query, key, signal) {
 }
 
 /**
+ * A control that the next view has too, such as a filter, keeps the focus.
+ * @param {HTMLElement} element
+ */
+function replaceView(element) {
+  const focused = document.activeElement;
+  part("view").replaceChildren(element);
+  const twin = focused?.id && !focused.isConnected && document.getElementById(focused.id);
+  if (!twin) return;
+  twin.focus();
+  if (twin instanceof HTMLInputElement) twin.setSelectionRange(twin.value.length, twin.value.length);
+}
+
+/**
  * @param {object} how
  * @param {boolean} [how.isReturn] By Back or Forward.
  * @param {boolean} [how.isStill] The view stays where it is scrolled to.
@@ -88,7 +101,7 @@ async function render({ isReturn, isStill, isFresh }) {
   const isNew = view !== shown?.view;
   shown = { view, key, entry: history.state.entry };
   document.title = view.title ? `${view.title} · refdex` : "refdex";
-  if (isNew) part("view").replaceChildren(view.element);
+  if (isNew) replaceView(view.element);
   application.onShown(view, query);
 
   const scroll = isReturn ? scrollByEntry.get(shown.entry) : undefined;

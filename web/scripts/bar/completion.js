@@ -57,7 +57,11 @@ export async function complete(query, scope, signal) {
   ]);
   return [
     ...(symbols?.symbols ?? []).map((symbol) => ({
-      label: [kindTag(symbol.kind), qualifiedName(symbol), element("span", { class: "where" }, locationText(symbol))],
+      label: [
+        kindTag(symbol.kind),
+        qualifiedName(symbol),
+        element("span", { class: "where" }, baseName(locationText(symbol))),
+      ],
       text: before + quoted(field && field[1] !== "full" ? symbol.qualified_name : symbol.name),
       url: isAlone && !field ? symbolUrl(symbol, scope) : undefined,
     })),

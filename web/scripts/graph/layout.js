@@ -2,7 +2,7 @@
 
 export const NODE_HEIGHT = 26;
 const ROW_GAP = 10;
-const COLUMN_GAP = 56;
+const COLUMN_GAP = 68;
 const SWEEPS = 6;
 
 /**

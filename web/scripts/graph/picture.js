@@ -12,6 +12,8 @@ const MAX_NODES = 120;
 const MAX_LABEL = 40;
 const CHARACTER_WIDTH = 7.25;
 const PADDING = 10;
+/** Of an edge, for its arrowhead. */
+const STRAIGHT_END = 9;
 
 /**
  * The ids nearest to the roots, whichever way their edges point.
@@ -63,8 +65,8 @@ function pathThrough(boxes) {
       if (index === 0) return `M${box.x + box.width},${box.y}`;
       const previous = boxes[index - 1];
       const middle = (previous.x + previous.width + box.x) / 2;
-      const across = index < boxes.length - 1 ? `h${box.width}` : "";
-      return `C${middle},${previous.y} ${middle},${box.y} ${box.x},${box.y}${across}`;
+      const curve = `C${middle},${previous.y} ${middle},${box.y} ${box.x - STRAIGHT_END},${box.y}`;
+      return `h${STRAIGHT_END}${curve}H${box.x + (index < boxes.length - 1 ? box.width : 0)}`;
     })
     .join("");
 }

@@ -34,17 +34,33 @@ function choice(name, label, unset, values, textOf = (value) => value.replace("_
 }
 
 /**
- * @param {string} name
- * @param {string} label
+ * Text fields, which Enter applies together.
+ * @param {Record<string, string>} labels By parameter.
  * @returns {Filter}
  */
-function field(name, label) {
+function fields(labels) {
   return (query) => {
-    const value = query.getAll(name).join(", ");
-    const input = element("input", { id: `filter-${name}`, value, placeholder: label, "aria-label": label });
-    Object.assign(input, { spellcheck: false, autocomplete: "off", autocapitalize: "off" });
-    input.addEventListener("change", () => navigate(changedUrl({ [name]: input.value.split(", ").filter(Boolean) })));
-    return input;
+    const inputs = Object.entries(labels).map(([name, label]) =>
+      element("input", {
+        id: `filter-${name}`,
+        name,
+        value: query.getAll(name).join(", "),
+        placeholder: label,
+        "aria-label": label,
+        autocomplete: "off",
+        autocapitalize: "off",
+        spellcheck: "false",
+      }),
+    );
+    /** @param {SubmitEvent} event */
+    function submit(event) {
+      event.preventDefault();
+      navigate(
+        changedUrl(Object.fromEntries(inputs.map(({ name, value }) => [name, value.split(", ").filter(Boolean)]))),
+      );
+    }
+    // A form of several fields is submitted by Enter only if it has a button.
+    return element("form", { submit }, inputs, inputs.length > 1 && element("button", {}, "Find"));
   };
 }
 
@@ -61,9 +77,8 @@ function versionChoice(name, label) {
 }
 
 export const FILTERS = {
-  path: field("path", "Path or glob"),
-  from: field("from", "From function"),
-  to: field("to", "To function"),
+  path: fields({ path: "Path or glob" }),
+  ends: fields({ from: "From function", to: "To function" }),
   kind: choice("kind", "Kind", "Any kind", KINDS),
   role: choice("role", "Role", "Any role", NAME_ROLES),
   textRole: choice("role", "Role", "Anywhere", TEXT_ROLES),

@@ -8,20 +8,26 @@ import { wrapSpans } from "../spans.js";
 import { fileUrl, placeUrl } from "../urls.js";
 import { kindTag, moreButton } from "../widgets.js";
 
-/** @import { Answer, CodeSymbol, FileHits, Group, Line } from "../types.js" */
+/** @import { Answer, CodeSymbol, FileHits, Group, Line, Match } from "../types.js" */
 
 /** Roles that a reader cannot always tell from the line. */
 const TAGGED_ROLES = ["write", "address", "base", "implicit", "virtual", "indirect"];
 
 /**
+ * @param {FileHits} file
  * @param {Line} line
  * @param {Map<string, CodeSymbol>} symbols
  */
-function tagsOf({ matches }, symbols) {
+function tagsOf(file, { line, matches }, symbols) {
+  // A text hit has no such role as `definition`, but its symbol knows where that is.
+  const isAtLocation = (/** @type {Match} */ match) => {
+    const at = symbols.get(match.symbol ?? "")?.location;
+    return at?.path === file.path && at.line === line;
+  };
   /** @type {(text: string, title?: string) => HTMLElement} */
   const plainTag = (text, title) => element("span", { class: "tag", "data-role": text, title }, text);
   const declaring = matches.filter(({ roles }) => roles.includes("definition") || roles.includes("declaration"));
-  const kinds = new Set(declaring.map((match) => match.kind));
+  const kinds = new Set([...declaring, ...matches.filter(isAtLocation)].map((match) => match.kind));
   const changes = new Set(matches.map((match) => symbols.get(match.symbol ?? "")?.change));
   const isTextHit = matches.some(({ roles }) => ["code", "comment", "string"].some((role) => roles.includes(role)));
   return [
@@ -53,7 +59,7 @@ function hitRow(file, line, symbols) {
       firstColumn > 1 && "…",
       wrapSpans(line.text.slice(indent), line.matches, mark, firstColumn + indent),
     ),
-    element("span", { class: "tags" }, tagsOf(line, symbols)),
+    element("span", { class: "tags" }, tagsOf(file, line, symbols)),
   );
 }
 
@@ -103,8 +109,9 @@ function symbolsOf(page) {
 /**
  * @param {FileHits} file
  * @param {Map<string, CodeSymbol>} symbols
+ * @param {string} [directory] To be shown before its name.
  */
-function fileBlock(file, symbols) {
+function fileBlock(file, symbols, directory) {
   const groups = element(
     "div",
     {},
@@ -128,6 +135,7 @@ function fileBlock(file, symbols) {
       element(
         "h3",
         {},
+        !!directory && element("span", {}, `${directory}/`),
         element("a", { href: fileUrl(file), "data-step": file.functions.length === 0 }, baseName(file.path)),
       ),
       fileLinks(file),
@@ -154,14 +162,23 @@ function directoryBlocks(page) {
   });
 }
 
+/** @param {Answer} page */
+function flatBlocks(page) {
+  const symbols = symbolsOf(page);
+  return page.files.map((file) => fileBlock(file, symbols, directoryName(file.path)));
+}
+
 /**
  * @param {Answer} answer
- * @param {(page: Answer) => void} [onPage] Is given each further page that the reader opens.
+ * @param {object} [how]
+ * @param {boolean} [how.isFlat] Directories get no rows of their own.
+ * @param {(page: Answer) => void} [how.onPage] Is given each further page that the reader opens.
  */
-export function resultList(answer, onPage) {
-  const pages = element("div", {}, directoryBlocks(answer));
+export function resultList(answer, { isFlat, onPage } = {}) {
+  const blocksOf = isFlat ? flatBlocks : directoryBlocks;
+  const pages = element("div", {}, blocksOf(answer));
   const addPage = (/** @type {Answer} */ page) => {
-    const blocks = directoryBlocks(page);
+    const blocks = blocksOf(page);
     pages.append(...blocks);
     if (blocks.length > 0) findAll(blocks[0], "[data-step]")[0]?.focus({ preventScroll: true });
     onPage?.(page);

@@ -28,7 +28,7 @@ export const RELATIONS = [
     endpoint: "callees",
     label: "Callees",
     has: (symbol) => CALLABLE.includes(symbol.kind) && symbol.counts.definitions > 0,
-    depth: 2,
+    depth: 1,
   },
   { endpoint: "bases", label: "Bases", has: (symbol) => symbol.relations.bases.length, depth: 10, isHierarchy: true },
   {

@@ -8,7 +8,7 @@ import { kindTag } from "../widgets.js";
 
 /** @import { CodeSymbol, Scope, SymbolDetail } from "../types.js" */
 
-/** @param {CodeSymbol} symbol */
+/** @param {{name: string, qualified_name: string}} symbol */
 export function qualifiedName({ name, qualified_name }) {
   const scope = qualified_name.endsWith(name) ? qualified_name.slice(0, -name.length) : "";
   return element(

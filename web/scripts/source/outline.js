@@ -2,34 +2,40 @@
 
 import { ask } from "../api.js";
 import { element, fill } from "../dom.js";
+import { qualifiedName } from "../results/symbols.js";
 import { failure, kindLetter } from "../widgets.js";
 
 /** @import { OutlineItem, Place } from "../types.js" */
 /** @import { Listing } from "./listing.js" */
 
-/** @typedef {{item: OutlineItem, depth: number}} Nested */
+/** @typedef {{item: OutlineItem, depth: number, label: string}} Nested */
 
 const MAX_INDENT = 6;
 /** Rows come in groups that the browser lays out only when they are in sight. */
 const GROUP_ROWS = 100;
 
 /**
+ * A label is the qualified name without that of the parent, so a method outside its class still names it.
  * @param {OutlineItem[]} items
  * @param {number} depth
+ * @param {string} scope
  * @returns {Nested[]}
  */
-function flatten(items, depth) {
-  return items.flatMap((item) => [{ item, depth }, ...flatten(item.children, depth + 1)]);
+function flatten(items, depth, scope) {
+  return items.flatMap((item) => {
+    const { name, qualified_name, children } = item;
+    const label = qualified_name.startsWith(scope) ? qualified_name.slice(scope.length) : name;
+    return [{ item, depth, label }, ...flatten(children, depth + 1, name ? `${qualified_name}::` : scope)];
+  });
 }
 
 /** @param {Nested} nested */
-function rowOf({ item, depth }) {
-  const owner = depth === 0 || item.kind === "method" ? item.qualified_name : "";
+function rowOf({ item, depth, label }) {
   const row = element(
     "a",
-    { href: `#${item.line}:${item.column}`, title: item.signature || owner, "data-step": true },
+    { href: `#${item.line}:${item.column}`, title: item.signature || item.qualified_name, "data-step": true },
     kindLetter(item.kind),
-    element("span", {}, item.name || "(unnamed)"),
+    qualifiedName({ name: item.name, qualified_name: item.name ? label : "(unnamed)" }),
   );
   row.style.setProperty("--depth", String(Math.min(depth, MAX_INDENT)));
   return { item, row };
@@ -66,7 +72,9 @@ export function outlineOf({ project, version, path }, listing) {
     current = row;
     if (!row) return;
     row.ariaCurrent = "location";
-    if (!list.matches(":hover, :focus-within")) row.scrollIntoView({ block: "nearest" });
+    const [inner, outer] = [row.getBoundingClientRect(), list.getBoundingClientRect()];
+    if ((inner.top < outer.top || inner.bottom > outer.bottom) && !list.matches(":hover, :focus-within"))
+      list.scrollTop += inner.top - outer.top - outer.height / 3;
   }
 
   filter.addEventListener("input", showRows);
@@ -75,7 +83,7 @@ export function outlineOf({ project, version, path }, listing) {
   listing.element.addEventListener("scroll", () => (clearTimeout(timer), (timer = setTimeout(follow, 100))));
   ask("outline", { project, version, file: path }).then(
     ({ symbols }) => {
-      entries = flatten(symbols, 0).map(rowOf);
+      entries = flatten(symbols, 0, "").map(rowOf);
       showRows();
       follow();
     },

@@ -37,6 +37,8 @@ export function choiceOf({ symbol, text }) {
  */
 export function listOf({ occurrence, symbol }) {
   if (occurrence.link === "definition") return symbol?.location ? null : "definitions";
+  // The declaration of what is never defined, such as a pure virtual method, stands in for its definition.
+  if (occurrence.link === "declaration" && occurrence.roles.includes("reference") && symbol?.location) return null;
   return occurrence.link === "definitions" ? "definitions" : "references";
 }
 
@@ -46,7 +48,7 @@ function urlOf(name) {
   const view = listOf(name);
   if (symbol && !view) return symbolUrl(symbol, place);
   const { project, version } = symbol && view === "definitions" ? homeOf(symbol, place) : place;
-  return pageUrl({ view, ...choiceOf(name), project, version });
+  return pageUrl({ view, ...choiceOf(name), project, version, precise: name.occurrence.precise ? null : false });
 }
 
 /**
@@ -60,11 +62,11 @@ function rankOf({ kind, roles, precise }) {
 
 /** @param {Name} name */
 function nameLink(name) {
-  const { kind, link, column, symbol, precise } = name.occurrence;
+  const { kind, link, column, symbol } = name.occurrence;
   const anchor = element(
     "a",
     {
-      class: precise ? "name" : "name spelled",
+      class: "name",
       href: urlOf(name),
       "data-link": link,
       "data-kind": kind,

@@ -60,25 +60,39 @@ async function contentOf(subject, tab, { project, version }, signal) {
   const { symbols } = await ask("symbol", { ...choice, project, version }, signal);
   const symbol = choice.id ? symbols[0] : undefined;
   const scope = symbol && endpoint === "definitions" ? homeOf(symbol, { project, version }) : { project, version };
-  // What is used only in inactive code, or defined in another language, is found by spelling alone.
-  const question = { ...choice, ...scope, precise: depth ? null : false };
-  const answer = await ask(endpoint, question, signal);
-
+  const question = { ...choice, ...scope };
   const relations = relationsOf(symbols, endpoint).map((item) => ({ ...item, url: panelUrl(subject, item.endpoint) }));
-  const header = element(
-    "header",
-    {},
-    element("h2", {}, symbol ? [kindTag(symbol.kind), qualifiedName(symbol)] : element("code", {}, subject)),
-    tabs("Relations", relations),
-    element("span", { class: "total", role: "status" }, totalText(answer)),
-    element(
-      "a",
-      { class: "quiet", href: pageUrl({ view: endpoint, ...question, depth }) },
-      depth ? "Picture" : "Full page",
-    ),
-    closeButton(),
-  );
-  return [header, scroller(answer.files.length > 0 ? resultList(answer) : notice("Nothing found"))];
+  const total = element("span", { class: "total", role: "status" });
+  const fullPage = element("a", { class: "quiet" }, depth ? "Picture" : "Full page");
+  const list = scroller();
+
+  /** @param {false} [precise] */
+  async function load(precise) {
+    const answer = await ask(endpoint, { ...question, precise }, signal);
+    const { lines, omitted } = answer.total;
+    // A definition in another language is itself a hit by spelling.
+    if (lines === 0 && omitted > 0 && !depth) return load(false);
+    const click = () => load(false).catch((error) => signal.aborted || fill(list, failure(error)));
+    fill(total, totalText(answer));
+    fullPage.href = pageUrl({ view: endpoint, ...question, precise, depth });
+    fill(
+      list,
+      answer.files.length > 0 ? resultList(answer, { isFlat: true }) : notice("Nothing found"),
+      omitted > 0 &&
+        element(
+          "div",
+          { class: "more-row" },
+          element("button", { class: "more", "data-step": true, click }, `${omitted} more by spelling`),
+        ),
+    );
+  }
+  await load();
+
+  const title = symbol ? [kindTag(symbol.kind), qualifiedName(symbol)] : element("code", {}, subject);
+  return [
+    element("header", {}, element("h2", {}, title), tabs("Relations", relations), total, fullPage, closeButton()),
+    list,
+  ];
 }
 
 function closeButton() {
@@ -106,7 +120,7 @@ export async function showPanel(query, place) {
     if (signal.aborted) return;
     fill(panel, content).ariaBusy = null;
   }
-  if (wantsFocus) findAll(panel, "[data-step], [aria-current]").at(1)?.focus();
+  if (wantsFocus) [...findAll(panel, "[data-step]"), ...findAll(panel, "[aria-current]")][0]?.focus();
   wantsFocus = false;
 }
 

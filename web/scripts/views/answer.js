@@ -32,11 +32,16 @@ export const ANSWER_STYLES = {
   symbols: { label: "Symbols", filters: [kind, path] },
   unreferenced: { label: "Unreferenced definitions", filters: [kind, path] },
   changes: { label: "Changed symbols", filters: [FILTERS.old, FILTERS.new, kind, path] },
-  "call-path": { label: "Call path", filters: [FILTERS.from, FILTERS.to], isDrawn: true },
+  "call-path": { label: "Call path", filters: [FILTERS.ends], isDrawn: true },
   includes: { label: "Includes", filters: [depth, path], isDrawn: true },
   includers: { label: "Included by", filters: [depth, path], isDrawn: true },
 };
 
+/**
+ * What a page's own controls must give before it can ask.
+ * @type {Record<string, string[]>}
+ */
+const REQUIRED = { "call-path": ["from", "to"], changes: ["old", "new"] };
 const SHOWN_SYMBOLS = 5;
 /** A picture is drawn from the files of the first page, so that page is a long one. */
 const FILES_FOR_PICTURE = 100;
@@ -191,7 +196,7 @@ function drawnResults(answer, query, style, chosen) {
     centerRoot(frame);
   }
   draw(answer);
-  return [frame, resultList(answer, draw)];
+  return [frame, resultList(answer, { onPage: draw })];
 }
 
 /**
@@ -217,6 +222,25 @@ function toolbar(endpoint, query, answer) {
 }
 
 /**
+ * @param {Style} style
+ * @param {URLSearchParams} query
+ * @param {string[]} missing
+ * @returns {View}
+ */
+function unfinishedView({ label, filters }, query, missing) {
+  const controls = filters.map((filter) => filter(query));
+  const hint = notice(`Choose ${missing.map((name) => `“${name}”`).join(" and ")}`);
+  const page = element(
+    "div",
+    { class: "page" },
+    element("h1", {}, label),
+    element("div", { class: "toolbar" }, controls),
+    hint,
+  );
+  return { title: label, element: scroller(page) };
+}
+
+/**
  * @param {URLSearchParams} query
  * @param {AbortSignal} signal
  * @returns {Promise<View>}
@@ -226,6 +250,8 @@ export async function answerView(query, signal) {
   const style = ANSWER_STYLES[endpoint];
   const scope = scopeOf(query);
   const word = endpoint === "search" && !query.has("path") && NAME.test(query.get("q") ?? "") && query.get("q");
+  const missing = (REQUIRED[endpoint] ?? []).filter((name) => !query.has(name));
+  if (missing.length > 0) return unfinishedView(style, query, missing);
   const limit = query.get("limit") ?? (style.isDrawn ? FILES_FOR_PICTURE : null);
   const [answer, chosen, exact] = await Promise.all([
     ask(endpoint, queryOf({ view: null, format: null, limit }, query), signal),
