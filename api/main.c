@@ -41,7 +41,7 @@ static bool parse_arguments(Arguments *arguments, int argc, char **argv, GError 
          NULL},
         {"public-url", 0, 0, G_OPTION_ARG_FILENAME, &arguments->public_url,
          "Where clients reach the service ($REFDEX_PUBLIC_URL)", "URL"},
-        {"log", 0, 0, G_OPTION_ARG_FILENAME, &arguments->log, "Which requests to log: all or errors (all)", "WHICH"},
+        {"log", 0, 0, G_OPTION_ARG_FILENAME, &arguments->log, "Which requests to log (all)", "all|errors"},
         {"threads", 0, 0, G_OPTION_ARG_INT, &arguments->threads, "Quick requests to answer at once", "N"},
         {"cache", 0, 0, G_OPTION_ARG_INT, &arguments->cache_megabytes, "Memory for index data that has been read (512)",
          "MIB"},
@@ -61,7 +61,7 @@ static bool parse_arguments(Arguments *arguments, int argc, char **argv, GError 
         return raise_error(error, ERROR_INVALID, "--log takes all or errors, not '%s'", arguments->log);
     if (!arguments->public_url)
         arguments->public_url = g_strdup(g_getenv("REFDEX_PUBLIC_URL"));
-    return g_getenv("REFDEX_DB") ||
+    return arguments->only_checks || g_getenv("REFDEX_DB") ||
            raise_error(error, ERROR_INVALID, "REFDEX_DB must hold a PostgreSQL connection string");
 }
 

@@ -5,7 +5,11 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <pwd.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
 
 enum { NOBODY = 65534, STOP_MILLISECONDS = 5000 };
 
@@ -48,8 +52,12 @@ GSubprocess *child_start(const Child *child, GError **error)
     Setup setup = {child, getpid()};
     g_subprocess_launcher_set_child_setup(launcher, set_up_child, &setup, NULL);
     g_subprocess_launcher_set_cwd(launcher, child->directory ? child->directory : "/");
-    for (const char *const *name = child->environment; name && *name; name += 2)
-        g_subprocess_launcher_setenv(launcher, name[0], name[1], true);
+    for (const char *const *name = child->environment; name && *name; name += 2) {
+        if (name[1])
+            g_subprocess_launcher_setenv(launcher, name[0], name[1], true);
+        else
+            g_subprocess_launcher_unsetenv(launcher, name[0]);
+    }
     for (int i = 0; i < 2; i++)
         if (child->descriptors[i])
             g_subprocess_launcher_take_fd(launcher, copy_of(child->descriptors[i]), 3 + i);
@@ -60,6 +68,22 @@ GSubprocess *child_start(const Child *child, GError **error)
         g_subprocess_launcher_take_stderr_fd(launcher, copy_of(child->output));
     }
     return g_subprocess_launcher_spawnv(launcher, child->arguments, error);
+}
+
+bool child_run(const Child *child, GError **error)
+{
+    auto_close int output = memfd_create("output", MFD_CLOEXEC);
+    if (output < 0)
+        return raise_errno(error, "cannot run", child->arguments[0]);
+    Child captured = *child;
+    captured.output = output;
+    g_autoptr(GSubprocess) process = child_start(&captured, error);
+    if (!process || g_subprocess_wait_check(process, NULL, NULL))
+        return process != NULL;
+    char text[1024] = "";
+    if (pread(output, text, sizeof text - 1, 0) <= 0)
+        return raise_error(error, ERROR_FAILED, "%s failed", child->arguments[0]);
+    return raise_error(error, ERROR_FAILED, "%.*s", (int)strcspn(text, "\n"), text);
 }
 
 void child_stop(GSubprocess *process)
@@ -89,6 +113,31 @@ int open_directory(const char *path, mode_t mode, GError **error)
     if (descriptor < 0)
         raise_errno(error, "cannot use the directory", path);
     return descriptor;
+}
+
+int open_shared_directory(const char *path, Account guest, GError **error)
+{
+    int descriptor = open_directory(path, 0700, error);
+    if (descriptor >= 0 && guest.uid != geteuid() &&
+        (fchown(descriptor, geteuid(), guest.gid) || fchmod(descriptor, S_ISVTX | 0770))) {
+        raise_errno(error, "cannot prepare", path);
+        close_descriptor(&descriptor);
+    }
+    return descriptor;
+}
+
+int open_owned_socket(int directory, const char *name, Account owner, GError **error)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    g_snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/%s", directory, name);
+    int listening = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (listening < 0 || bind(listening, (struct sockaddr *)&address, sizeof address) ||
+        chmod(address.sun_path, 0600) || chown(address.sun_path, owner.uid, owner.gid) ||
+        listen(listening, SOMAXCONN)) {
+        raise_errno(error, "cannot make the socket", name);
+        close_descriptor(&listening);
+    }
+    return listening;
 }
 
 /* Under another name at first, so that a reader sees the old file or the new one. */

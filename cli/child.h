@@ -24,7 +24,7 @@ Account account_unprivileged(const char *name);
 
 typedef struct {
     const char *const *arguments;
-    const char *const *environment; /* names and values in turn, added to the command's own */
+    const char *const *environment; /* names and values in turn, added to the command's own; a NULL value removes */
     const char *directory;          /* "/" if NULL */
     Account account;
     int descriptors[2]; /* 0 for none, here and below */
@@ -34,6 +34,8 @@ typedef struct {
 
 /* The child gets a session of its own, so that Ctrl-C reaches only the command, which ends things in order. */
 GSubprocess *child_start(const Child *child, GError **error);
+/* Runs it to its end. If it fails, the error is the first line that it printed. */
+bool child_run(const Child *child, GError **error);
 /* Asks it to end, and waits; kills it if that takes too long. */
 void child_stop(GSubprocess *process);
 
@@ -43,6 +45,10 @@ void close_descriptor(int *descriptor);
 
 /* Makes a directory if it is missing, and opens it. -1 on error. */
 int open_directory(const char *path, mode_t mode, GError **error);
+/* The same, for one in which `guest` can add files, but cannot replace those of this process with links. */
+int open_shared_directory(const char *path, Account guest, GError **error);
+/* A listening Unix socket in a directory, for `owner` alone. -1 on error. */
+int open_owned_socket(int directory, const char *name, Account owner, GError **error);
 /* Replaces a file with one that only `owner` can read. */
 bool write_owned_file(const char *directory, const char *name, const char *text, Account owner, GError **error);
 /* The same, with the bytes of the file at `source`. */

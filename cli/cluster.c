@@ -28,6 +28,8 @@ static const char *const server_settings[] = {
     "--port=5432",
     ("--unix_socket_directories=" CHILD_SECOND),
     "--cluster_name=refdex",
+    /* A reload has two services for a moment, each with a connection a thread. */
+    "--max_connections=200",
     /* For bulk loads. Commits are still synchronous. */
     "--shared_buffers=256MB",
     "--wal_level=minimal",
@@ -68,7 +70,8 @@ static char *find_program(const Cluster *cluster, const char *name, GError **err
 
 static int open_log(const Cluster *cluster, GError **error)
 {
-    unlink(cluster->log);
+    g_autofree char *previous = g_strconcat(cluster->log, ".previous", NULL);
+    rename(cluster->log, previous);
     int log = open(cluster->log, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0600);
     if (log < 0)
         raise_errno(error, "cannot write", cluster->log);
@@ -206,11 +209,29 @@ static bool start_server(Cluster *cluster, int data, GError **error)
     return cluster->server != NULL;
 }
 
+/* The process id in the first line of postmaster.pid, or 0. */
+static pid_t server_pid(const Cluster *cluster)
+{
+    g_autofree char *path = g_build_filename(cluster->data, "postmaster.pid", NULL);
+    g_autofree char *text = NULL;
+    gint64 pid = g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtoll(text, NULL, 10) : 0;
+    return pid > 1 ? (pid_t)pid : 0;
+}
+
+/* One that somebody started by hand holds no lock, but works in the data directory. */
+static bool has_foreign_server(const Cluster *cluster, int data)
+{
+    g_autofree char *link = g_strdup_printf("/proc/%d/cwd", server_pid(cluster));
+    struct stat theirs, ours;
+    return stat(link, &theirs) == 0 && fstat(data, &ours) == 0 && theirs.st_dev == ours.st_dev &&
+           theirs.st_ino == ours.st_ino;
+}
+
 /* The data directory, locked, if no process of a server is left; else -1. */
 static int lock_data(const Cluster *cluster)
 {
     int data = open(cluster->data, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (data >= 0 && flock(data, LOCK_EX | LOCK_NB))
+    if (data >= 0 && (flock(data, LOCK_EX | LOCK_NB) || has_foreign_server(cluster, data)))
         close_descriptor(&data);
     return data;
 }
@@ -235,15 +256,6 @@ static bool ensure_running(Cluster *cluster, GCancellable *cancellable, GError *
             return false;
     }
     return true;
-}
-
-/* The process id in the first line of postmaster.pid, or 0. */
-static pid_t server_pid(const Cluster *cluster)
-{
-    g_autofree char *path = g_build_filename(cluster->data, "postmaster.pid", NULL);
-    g_autofree char *text = NULL;
-    gint64 pid = g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtoll(text, NULL, 10) : 0;
-    return pid > 1 ? (pid_t)pid : 0;
 }
 
 static void stop_server(const Cluster *cluster)
@@ -275,16 +287,20 @@ static void forget_libpq_environment(void)
             g_unsetenv(*name);
 }
 
-static bool join(Cluster *cluster, GCancellable *cancellable, GError **error)
+static bool take_control(const Cluster *cluster, GCancellable *cancellable, GError **error)
 {
-    int control = open_directory(cluster->home, 0700, error);
-    if (control < 0)
-        return false;
-    cluster->control_lock = control;
-    while (flock(control, LOCK_EX | LOCK_NB))
+    while (flock(cluster->control_lock, LOCK_EX | LOCK_NB))
         if (errno == EWOULDBLOCK ? !pause_briefly(cancellable, error)
                                  : !raise_errno(error, "cannot lock", cluster->home))
             return false;
+    return true;
+}
+
+static bool join(Cluster *cluster, GCancellable *cancellable, GError **error)
+{
+    cluster->control_lock = open_directory(cluster->home, 0700, error);
+    if (cluster->control_lock < 0 || !take_control(cluster, cancellable, error))
+        return false;
     if (!g_file_test(cluster->data, G_FILE_TEST_EXISTS) && !create(cluster, error))
         return false;
     cluster->user_lock = cluster_open_socket_directory(cluster, error);
@@ -317,6 +333,22 @@ Cluster *cluster_open(const char *state, GCancellable *cancellable, GError **err
         return NULL;
     flock(cluster->control_lock, LOCK_UN);
     return g_steal_pointer(&cluster);
+}
+
+bool cluster_is_running(const Cluster *cluster)
+{
+    auto_close int data = lock_data(cluster);
+    return data < 0;
+}
+
+bool cluster_revive(Cluster *cluster, GCancellable *cancellable, GError **error)
+{
+    if (!take_control(cluster, cancellable, error))
+        return false;
+    g_clear_object(&cluster->server);
+    bool is_running = ensure_running(cluster, cancellable, error);
+    flock(cluster->control_lock, LOCK_UN);
+    return is_running;
 }
 
 void cluster_close(Cluster *cluster)

@@ -24,6 +24,11 @@ Cluster *cluster_open(const char *state, GCancellable *cancellable, GError **err
 void cluster_close(Cluster *cluster);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cluster, cluster_close)
 
+/* Whether a process of the server is left. */
+bool cluster_is_running(const Cluster *cluster);
+/* Starts the server if it has ended, and waits until it answers. */
+bool cluster_revive(Cluster *cluster, GCancellable *cancellable, GError **error);
+
 /* The owner's connection string, for this process only. */
 const char *cluster_connection(const Cluster *cluster);
 /* A new descriptor of the socket's directory, or -1. */

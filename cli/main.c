@@ -1,4 +1,5 @@
 #include "cli/subcommands.h"
+#include "cli/web.h"
 #include "common/printable.h"
 
 #include <fcntl.h>
@@ -12,6 +13,8 @@ static const Subcommand subcommands[] = {
     {"index", OPERAND_DIRECTORY, false, "Index a C or C++ source tree", run_index},
     {"status", OPERAND_NONE, false, "List the projects, their versions and sizes, and units with errors", run_status},
     {"drop", OPERAND_PROJECT, false, "Delete a project, or one version of it, from the index", run_drop},
+    {"token", OPERAND_ACTION, false, "Manage bearer tokens; with the first one, every request needs one", run_token},
+    {"user", OPERAND_ACTION, false, "Manage what the users of a --trusted-proxy may see", run_user},
 };
 
 static GCancellable *interruption;
@@ -22,7 +25,7 @@ static void print_help(FILE *stream)
     fputs("Usage: refdex COMMAND [OPTION...]\n\nCode search for C and C++, as the compiler sees it.\n\n", stream);
     for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++) {
         g_autofree char *usage = subcommand_usage(&subcommands[i]);
-        fprintf(stream, "  %-14s%s\n", usage, subcommands[i].summary);
+        fprintf(stream, "  %-30s%s\n", usage, subcommands[i].summary);
     }
     fputs("\n`refdex COMMAND --help` lists a command's options, and `refdex --version` names the release.\n", stream);
 }
@@ -34,6 +37,28 @@ static gboolean on_signal(gpointer number)
     return G_SOURCE_CONTINUE;
 }
 
+static bool has_terminal(void)
+{
+    int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    return terminal >= 0 && close(terminal) == 0;
+}
+
+/* For a server, SIGHUP asks for a reload, unless it says that the terminal has gone. */
+static gboolean on_hangup(gpointer ends_with_terminal)
+{
+    if (ends_with_terminal && !has_terminal())
+        return on_signal(GINT_TO_POINTER(SIGHUP));
+    web_ask_reload();
+    return G_SOURCE_CONTINUE;
+}
+
+static void on(int number, GSourceFunc callback, gpointer data, GMainContext *context)
+{
+    g_autoptr(GSource) source = g_unix_signal_source_new(number);
+    g_source_set_callback(source, callback, data, NULL);
+    g_source_attach(source, context);
+}
+
 static gpointer dispatch_signals(gpointer context)
 {
     for (;;)
@@ -42,18 +67,17 @@ static gpointer dispatch_signals(gpointer context)
 }
 
 /* On a thread of their own, since the main one may be busy for minutes. */
-static void watch_signals(void)
+static void watch_signals(bool serves)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     interruption = g_cancellable_new();
     GMainContext *context = g_main_context_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        if (numbers[i] == SIGHUP && signal(SIGHUP, SIG_IGN) == SIG_IGN)
-            continue; /* under nohup */
-        g_autoptr(GSource) source = g_unix_signal_source_new(numbers[i]);
-        g_source_set_callback(source, on_signal, GINT_TO_POINTER(numbers[i]), NULL);
-        g_source_attach(source, context);
-    }
+    bool is_under_nohup = signal(SIGHUP, SIG_IGN) == SIG_IGN;
+    on(SIGINT, on_signal, GINT_TO_POINTER(SIGINT), context);
+    on(SIGTERM, on_signal, GINT_TO_POINTER(SIGTERM), context);
+    if (serves)
+        on(SIGHUP, on_hangup, GINT_TO_POINTER(!is_under_nohup && has_terminal()), context);
+    else if (!is_under_nohup)
+        on(SIGHUP, on_signal, GINT_TO_POINTER(SIGHUP), context);
     signal(SIGPIPE, SIG_IGN);
     g_thread_unref(g_thread_new("signals", dispatch_signals, context));
 }
@@ -76,7 +100,7 @@ static int run(const Subcommand *subcommand, char **arguments)
         print_line(stderr, "refdex: %s", error->message);
         return EXIT_USAGE;
     }
-    watch_signals();
+    watch_signals(subcommand->serves);
     if (subcommand->run(&options, interruption, &error))
         return EXIT_SUCCESS;
     int number = g_atomic_int_get(&received_signal);

@@ -1,5 +1,7 @@
 #include "cli/nginx.h"
 
+#include "common/files.h"
+
 #include <fcntl.h>
 #include <fts.h>
 #include <sys/resource.h>
@@ -105,4 +107,34 @@ bool nginx_prepare(const char *directory, Account owner, const ServeOptions *opt
            copy_front_end(directory, owner, error) &&
            (!options->key || (copy_owned_file(directory, "certificate.pem", options->certificate, owner, error) &&
                               copy_owned_file(directory, "key.pem", options->key, owner, error)));
+}
+
+GStrv nginx_arguments(const char *more)
+{
+    g_autofree char *found = g_find_program_in_path("nginx");
+    return g_strdupv((char *[]){found ? found : "/usr/sbin/nginx", "-p", CHILD_FIRST, "-c", "nginx.conf", "-e",
+                                "/dev/null", (char *)more, NULL});
+}
+
+Child nginx_child(const char *const *arguments, int directory, Account account, const Listener *listener)
+{
+    static const char *const inherited_socket[] = {"NGINX", "4;", NULL};
+    return (Child){.arguments = arguments,
+                   .environment = inherited_socket,
+                   .account = account,
+                   .descriptors = {directory, g_socket_get_fd(listener->socket)}};
+}
+
+bool nginx_try(const char *directory, Account owner, const ServeOptions *options, const Listener *listener,
+               GError **error)
+{
+    /* Beside the directory that the running nginx can write to, where nothing can be swapped for a link. */
+    g_autofree char *path = g_strconcat(directory, ".trial", NULL);
+    remove_tree(path);
+    auto_close int trial = open_shared_directory(path, owner, error);
+    g_auto(GStrv) arguments = nginx_arguments("-tq");
+    Child child = nginx_child((const char *const *)arguments, trial, owner, listener);
+    bool is_good = trial >= 0 && nginx_prepare(path, owner, options, listener, error) && child_run(&child, error);
+    remove_tree(path);
+    return is_good;
 }

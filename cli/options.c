@@ -67,7 +67,7 @@ static void add_serving_entries(GOptionContext *context, ServeOptions *serve, Wr
          "Requests a second from one address (1000, and no limit for this machine)", "N"},
         {"settings", 0, 0, G_OPTION_ARG_FILENAME, &serve->settings,
          "Lines of REFDEX_NAME=VALUE, such as the chat secrets", "FILE"},
-        {"log", 0, 0, G_OPTION_ARG_FILENAME, &serve->log, "Which requests to log: all or errors (errors)", "WHICH"},
+        {"log", 0, 0, G_OPTION_ARG_FILENAME, &serve->log, "Which requests to log (errors)", "all|errors"},
         {0},
     };
     g_option_context_add_main_entries(context, entries, NULL);

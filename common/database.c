@@ -9,6 +9,7 @@ struct Database {
     char *options;
     PGconn *connection; /* NULL while there is none */
     GHashTable *prepared;
+    int reader_seconds; /* 0 unless it is a reader */
     bool is_pinned;
     bool had_conflict; /* the last failure was one */
 
@@ -33,9 +34,16 @@ Database *database_new(const char *connection)
     return database;
 }
 
+Database *database_new_reader(const char *connection, int seconds)
+{
+    Database *database = database_new(connection);
+    database->reader_seconds = seconds;
+    return database;
+}
+
 Database *database_new_like(const Database *database)
 {
-    return database_new(database->options);
+    return database_new_reader(database->options, database->reader_seconds);
 }
 
 void database_disconnect(Database *database)
@@ -101,8 +109,12 @@ static bool succeeded(Database *database, const PGresult *result, GError **error
     if (!message)
         message = PQerrorMessage(database->connection);
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-    bool is_lost = PQstatus(database->connection) != CONNECTION_OK ||
-                   (state && (g_str_has_prefix(state, "08") || g_str_has_prefix(state, "57P")));
+    if (database->reader_seconds && g_strcmp0(state, "57014") == 0)
+        return raise_error(error, ERROR_INVALID, "the request was cancelled, or took over %d seconds",
+                           database->reader_seconds);
+    /* An error without a state is libpq's own, and may come before it has marked the connection as bad. */
+    bool is_lost = PQstatus(database->connection) != CONNECTION_OK || !state || g_str_has_prefix(state, "08") ||
+                   g_str_has_prefix(state, "57P");
     database->had_conflict = state && g_str_has_prefix(state, "40") && !database->is_pinned;
     g_set_error(error, REFDEX_ERROR, is_lost || database->had_conflict ? ERROR_UNAVAILABLE : ERROR_FAILED, "%s: %.*s",
                 is_lost ? "the database cannot be reached" : "the database refused", (int)strcspn(message, "\n"),
@@ -132,12 +144,18 @@ static bool ensure_connection(Database *database, GError **error)
                               "fallback_application_name",
                               "dbname",
                               NULL};
-    const char *values[] = {"5", "10", "5", "3", database->gate ? "15000" : NULL, "refdex", database->options, NULL};
+    const char *values[] = {"5", "10", "5", "3", database->reader_seconds ? "15000" : NULL, "refdex", database->options,
+                            NULL};
     database->connection = PQconnectdbParams(keywords, values, true);
     if (PQstatus(database->connection) != CONNECTION_OK)
         return succeeded(database, NULL, error);
     PQsetNoticeProcessor(database->connection, ignore_notice, NULL);
-    g_autoptr(Rows) result = PQexec(database->connection, session_settings);
+    g_autofree char *settings =
+        database->reader_seconds
+            ? g_strdup_printf("%s; SET default_transaction_read_only = on; SET statement_timeout = '%ds'",
+                              session_settings, database->reader_seconds)
+            : g_strdup(session_settings);
+    g_autoptr(Rows) result = PQexec(database->connection, settings);
     return succeeded(database, result, error);
 }
 

@@ -15,6 +15,8 @@ typedef struct Database Database;
 
 /* Connects on first use, and again after a connection is lost. `connection` is a libpq string or URI. */
 Database *database_new(const char *connection);
+/* For serving: it cannot write, and a statement that takes longer than this is ERROR_INVALID. */
+Database *database_new_reader(const char *connection, int seconds);
 /* Another connection to the same place. */
 Database *database_new_like(const Database *database);
 void database_free(Database *database);

@@ -98,7 +98,7 @@ static void serve_peer(Seat *seat, Worker *worker, int peer)
 static void *serve(void *data)
 {
     Seat *seat = data;
-    g_autoptr(Database) database = database_new(seat->service->options.database);
+    g_autoptr(Database) database = database_new_reader(seat->service->options.database, MAX_REQUEST_SECONDS);
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Arena) scratch = arena_new();
     Worker worker = {.database = database, .cache = seat->service->cache, .arena = arena, .scratch = scratch};

@@ -69,6 +69,12 @@ static bool refuse(const Caller *caller, GError **error)
     return raise_error(error, ERROR_UNAUTHORIZED, "this server needs a token: send Authorization: Bearer TOKEN");
 }
 
+/* Whatever is wrong with the schema, it is not the client's fault. */
+static bool raise_schema_problem(const GError *problem, GError **error)
+{
+    return raise_error(error, problem->code == ERROR_BUSY ? ERROR_BUSY : ERROR_UNAVAILABLE, "%s", problem->message);
+}
+
 static bool needs_grant(const Caller *caller)
 {
     return caller->kind == CALLER_TOKEN || caller->kind == CALLER_USER;
@@ -99,7 +105,7 @@ static bool add_published(Worker *worker, const Request *request, GHashTable *by
         if (g_error_matches(problem, REFDEX_ERROR, ERROR_NOT_FOUND))
             return !needs_grant(caller) || refuse(caller, error);
         if (problem)
-            return raise_error(error, ERROR_UNAVAILABLE, "%s", problem->message);
+            return raise_schema_problem(problem, error);
     }
     Rows *rows = read_published(worker->database, caller, request->version, error);
     worker->has_schema = arena_own(worker->arena, rows, (GDestroyNotify)rows_free) != NULL;
@@ -203,6 +209,10 @@ bool snapshot_open(const Query *query, Snapshot *snapshot, GError **error)
         snapshot->manifest = cache_get(query->cache, query->arena, key);
     if (snapshot->manifest)
         return true;
+    /* A snapshot not seen before may have come with another format, by a restore or a newer refdex. */
+    g_autoptr(GError) problem = NULL;
+    if (!schema_check(query->database, &problem))
+        return raise_schema_problem(problem, error);
     Manifest *manifest = manifest_load(query->database, snapshot->project, snapshot->id, error);
     if (manifest)
         snapshot->manifest = cache_put(query->cache, query->arena, key, manifest, g_bytes_get_size(manifest->storage),

@@ -48,6 +48,9 @@ HttpReply http_send(HttpRequest request)
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
     curl_easy_setopt(curl, CURLOPT_NOBODY, (long)g_str_equal(method, "HEAD"));
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, sent);
+    curl_easy_setopt(curl, CURLOPT_CAINFO, request.authority);
+    curl_easy_setopt(curl, CURLOPT_INTERFACE, request.source);
+    curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, request.takes_gzip ? "gzip" : NULL);
     if (request.body)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body);
     curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, collect);
@@ -67,7 +70,8 @@ HttpReply http_send(HttpRequest request)
     if (reply.status && reply.size && type && strstr(type, "json")) {
         json_error_t fault;
         reply.json =
-            keep(json_loadb(reply.body, reply.size, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &fault), release_json);
+            keep(json_loadb(reply.body, reply.size, JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &fault),
+                 release_json);
         ck_assert_msg(reply.json, "%.500s gave bad JSON: %s", url, fault.text);
         if (strstr(url, "/api/v1/") == strchr(url + strlen("https://"), '/') || strstr(type, "problem"))
             record_answer(method, url, reply, type);

@@ -21,7 +21,7 @@ void test_register(const TTest *test, int first, int end)
 
 static const char *suite_of(const TTest *test)
 {
-    return test->file + strlen(SOURCE_DIRECTORY "/tests/");
+    return g_strrstr(test->file, "tests/") + strlen("tests/");
 }
 
 static bool is_selected(const TTest *test, char **words)

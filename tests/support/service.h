@@ -47,6 +47,11 @@ int wait_for(GPid pid);
 /* The text of a file; empty if there is none. */
 const char *read_file(const char *path);
 
+/* Polls, since nothing signals it, and fails if it stays false. */
+#define await(condition)                                                                                               \
+    for (int waited = 0; !(condition); waited++, g_usleep(10 * G_TIME_SPAN_MILLISECOND))                               \
+    ck_assert_msg(waited < 6000, "it never came true: %s", #condition)
+
 /* A project name that no other test has. */
 const char *project(void);
 /* Runs `refdex ARGUMENT... --state` on the shared server. The list ends with NULL. */
@@ -62,6 +67,9 @@ typedef struct {
     const char *const *headers; /* "Name: value" */
     const char *body;
     const char *unix_socket;
+    const char *authority; /* the certificate to trust */
+    const char *source;    /* the loopback address to come from */
+    bool takes_gzip;       /* the reply's body is then what it unpacks to */
 } HttpRequest;
 
 typedef struct {
