@@ -109,6 +109,7 @@ TEST(the_man_page_and_the_completions_have_every_option_of_every_command)
                 assert_contains(manual, *name);
         }
     }
+    ck_assert_str_eq(complete_in_bash("token re"), "revoke\n");
     ck_assert_str_eq(complete_in_fish("index --compdb warn"), "warnings\n");
 }
 
