@@ -5,11 +5,13 @@
 --   snapshot   What one run published: a set of documents in path order, the segments that index them, and its units.
 --   document   A path, a text, and the merge of all contributions to that file.
 --   text       A file's bytes, in compressed line-aligned chunks.
---   unit       One parse: its command, the texts that it read, its diagnostics and its contributions.
---   contribution   What some unit learned about one file. A file's only one is not kept: its document stands for it.
+--   unit       One parse: its command, the paths that it looked at, its diagnostics and its contributions.
+--   contribution   What some unit learned about one file.
 --   segment    An inverted index over some documents: sorted terms in compressed blocks, and dictionaries of names.
+--   memo       What a version's latest run saw on disk, so that the next can tell what has changed.
+--   shard      Units that wait for the other shards of their version.
 --
--- Only projects, versions and a snapshot's retirement ever change. Texts, documents, units and contributions are keyed
+-- What readers cache never changes. Texts, documents, units and contributions are keyed
 -- by a digest of their content (as a uuid), so versions share them; snapshots and segments have random ids. No key
 -- therefore ever comes to mean something else, and readers may cache by key. Every key leads with the project. Paths
 -- are bytea, since a file name need not be text. What no snapshot reaches is deleted.
@@ -81,18 +83,19 @@ CREATE TABLE refdex.chunks (
 CREATE TABLE refdex.units (
     project       integer NOT NULL,
     key           uuid NOT NULL,
-    command       uuid NOT NULL,    -- a digest of the command, relative to the root
+    command       uuid NOT NULL,    -- a digest of the parser and the command, relative to the root
     path          bytea,            -- null for shared headers and for a batch of headers
     base          uuid,             -- the shared headers that it was parsed on, whose inputs and facts count as its own
     is_shared     boolean NOT NULL,
     parsed        text NOT NULL,    -- built or inferred
     errors        integer NOT NULL, -- with its base's
     failure       text,             -- why it has no result
-    input_paths   bytea[] COMPRESSION lz4 NOT NULL, -- these three run in step
-    input_texts   uuid[] NOT NULL,
+    state         uuid,             -- a digest of what its inputs held; null if that is not known
     contributions uuid[] NOT NULL,
+    inputs        bytea NOT NULL,   -- indexer/fresh/inputs.c: the paths that it read, or sought in vain
     PRIMARY KEY (project, key)
 );
+CREATE INDEX units_by_command ON refdex.units (project, command);
 
 CREATE TABLE refdex.diagnostics (
     project integer NOT NULL,
@@ -106,9 +109,10 @@ CREATE TABLE refdex.diagnostics (
 );
 
 CREATE TABLE refdex.contributions (
-    project integer NOT NULL,
-    key     uuid NOT NULL,
-    facts   bytea NOT NULL, -- common/packing.h
+    project  integer NOT NULL,
+    key      uuid NOT NULL,
+    document uuid,  -- one that has just these facts,
+    facts    bytea, --   or else the facts: common/packing.h
     PRIMARY KEY (project, key)
 );
 
@@ -135,6 +139,25 @@ CREATE TABLE refdex.dictionaries (
     PRIMARY KEY (project, segment, class)
 );
 
+CREATE TABLE refdex.memos (
+    project integer NOT NULL,
+    version text COLLATE "C" NOT NULL,
+    sketch  integer[] NOT NULL, -- a sample of its files, to find the version that a new one is most like
+    data    bytea NOT NULL,     -- indexer/fresh/memo.c
+    PRIMARY KEY (project, version),
+    FOREIGN KEY (project, version) REFERENCES refdex.versions ON DELETE CASCADE
+);
+
+CREATE TABLE refdex.shards (
+    project integer NOT NULL,
+    version text COLLATE "C" NOT NULL,
+    round   bigint NOT NULL, -- a hash of the number of shards, and of the commit or sources
+    number  integer NOT NULL,
+    stored  timestamptz NOT NULL,
+    units   uuid[] NOT NULL,
+    PRIMARY KEY (project, version, round, number)
+);
+
 -- What a bearer token, or a user whom a proxy names, may see. A revoked row stays, so that the server stays closed.
 CREATE TABLE refdex.grants (
     key      bytea PRIMARY KEY, -- common/grants.h
@@ -151,9 +174,10 @@ ALTER TABLE refdex.snapshots ALTER manifest SET STORAGE EXTERNAL, ALTER document
     ALTER units SET STORAGE EXTERNAL;
 ALTER TABLE refdex.documents ALTER functions SET STORAGE EXTERNAL;
 ALTER TABLE refdex.chunks ALTER data SET STORAGE EXTERNAL;
-ALTER TABLE refdex.units ALTER input_texts SET STORAGE EXTERNAL, ALTER contributions SET STORAGE EXTERNAL;
+ALTER TABLE refdex.units ALTER inputs SET STORAGE EXTERNAL, ALTER contributions SET STORAGE EXTERNAL;
 ALTER TABLE refdex.contributions ALTER facts SET STORAGE EXTERNAL;
 ALTER TABLE refdex.segments ALTER documents SET STORAGE EXTERNAL;
+ALTER TABLE refdex.memos ALTER data SET STORAGE EXTERNAL;
 ALTER TABLE refdex.blocks ALTER data SET STORAGE EXTERNAL;
 ALTER TABLE refdex.dictionaries ALTER data SET STORAGE EXTERNAL;
 

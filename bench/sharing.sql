@@ -22,9 +22,7 @@ WITH sided AS (
     WINDOW renumbered AS (PARTITION BY path, line, byte_column, regexp_replace(fact, '(?<=\w)\d+', '#', 'g')),
            reworded AS (PARTITION BY path, line, byte_column, fact)
 ), read_cleanly AS (
-    SELECT DISTINCT refdex.readable(unnest(u.input_paths)) AS path
-    FROM refdex.units u JOIN refdex.projects p ON p.id = u.project
-    WHERE p.name = 'plain' AND u.errors = 0 AND u.failure IS NULL
+    SELECT path FROM clean_files
 )
 SELECT CASE
            WHEN is_numbered THEN 'counter'

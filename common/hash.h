@@ -1,6 +1,7 @@
 /* Hashes that are stored, and so must never change. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 #include <xxhash.h>
@@ -17,6 +18,25 @@ static inline Digest digest_of(const void *data, size_t size)
     Digest digest;
     memcpy(digest.bytes, canonical.digest, sizeof digest.bytes);
     return digest;
+}
+
+/* Zero stands for none. */
+static inline bool digest_is_zero(Digest digest)
+{
+    return memcmp(&digest, &(Digest){0}, sizeof digest) == 0;
+}
+
+/* These two also suit a GHashTable whose keys point to Digests. */
+static inline unsigned digest_hash(const void *digest)
+{
+    unsigned hash;
+    memcpy(&hash, digest, sizeof hash);
+    return hash;
+}
+
+static inline int digest_equal(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(Digest)) == 0;
 }
 
 /* XXH3's own seed will not do: on short inputs, a small change of the seed can cancel one of the input. */

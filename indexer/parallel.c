@@ -2,6 +2,8 @@
 
 #include "indexer/progress.h"
 
+#define TASKS_A_JOB 8
+
 typedef struct {
     Task task;
     void *context;
@@ -13,6 +15,11 @@ typedef struct {
     Progress *progress;
     GError *error;
 } Work;
+
+uint64_t task_size(const Crew *crew, uint64_t total, uint64_t least, uint64_t most)
+{
+    return CLAMP(total / crew->jobs / TASKS_A_JOB, least, most);
+}
 
 static void *work_through(void *data)
 {
@@ -27,10 +34,8 @@ static void *work_through(void *data)
         g_mutex_lock(&work->lock);
         if (!is_done && !work->error)
             work->error = g_steal_pointer(&error);
-        {
-            work->done++;
-            progress_update(work->progress, work->done, work->count, (double)work->done / work->count);
-        }
+        work->done++;
+        progress_update(work->progress, work->done, work->count, (double)work->done / work->count);
     }
     g_mutex_unlock(&work->lock);
     return NULL;

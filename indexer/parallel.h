@@ -3,11 +3,15 @@
 
 #include <gio/gio.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct {
     unsigned jobs;
     GCancellable *cancellable;
 } Crew;
+
+/* The size of a task, within bounds, that leaves each job several of `total`. */
+uint64_t task_size(const Crew *crew, uint64_t total, uint64_t least, uint64_t most);
 
 typedef bool (*Task)(size_t number, void *context, GError **error);
 

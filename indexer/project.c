@@ -178,9 +178,9 @@ static char *build_directory(const Project *project)
     return directory && !path_below(root, compdb) && !path_below(directory, root) ? g_steal_pointer(&directory) : NULL;
 }
 
-static bool leave_out_own_directory(Scope *scope, const char *directory, GError **error)
+static bool leave_out_own(Scope *scope, const char *own, GError **error)
 {
-    g_autofree char *real_path = directory ? realpath(directory, NULL) : NULL;
+    g_autofree char *real_path = own ? realpath(own, NULL) : NULL;
     if (g_strcmp0(real_path, scope->root) == 0)
         return raise_error(error, ERROR_INVALID, "cannot index %s: it is the state directory", real_path);
     g_autofree char *path = real_path ? scope_project_path(scope, real_path) : NULL;
@@ -229,7 +229,10 @@ bool project_settle(Project *project, const IndexOptions *options, Database *dat
         !settle_compdb(project, options->compdb, exists ? rows_string(earlier, 0, 1) : NULL, is_same_root, error))
         return false;
     scope->build = build_directory(project);
-    return leave_out_own_directory(scope, options->state, error) && leave_out_own_directory(scope, scratch, error);
+    /* A log in the tree would set off run after run. */
+    return (!options->watch ||
+            (leave_out_own(scope, "/proc/self/fd/1", error) && leave_out_own(scope, "/proc/self/fd/2", error))) &&
+           leave_out_own(scope, options->state, error) && leave_out_own(scope, scratch, error);
 }
 
 void project_release(Project *project)

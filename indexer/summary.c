@@ -36,7 +36,7 @@ static int compare_texts(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void print_paths(const char *noun, const char *trouble, const GPtrArray *paths)
+static void report_paths(GPtrArray *report, const char *noun, const char *trouble, const GPtrArray *paths)
 {
     if (paths->len == 0)
         return;
@@ -47,10 +47,11 @@ static void print_paths(const char *noun, const char *trouble, const GPtrArray *
         g_string_append_printf(list, ", %s", sorted[i]);
     if (paths->len > PATHS_NAMED)
         g_string_append_printf(list, " and %u more", paths->len - PATHS_NAMED);
-    print_line(stdout, "  %u %s%s %s: %s", paths->len, noun, plural(paths->len), trouble, list->str);
+    g_ptr_array_add(report,
+                    g_strdup_printf("%u %s%s %s: %s", paths->len, noun, plural(paths->len), trouble, list->str));
 }
 
-static void print_units(const GPtrArray *units)
+static void report_units(GPtrArray *report, const GPtrArray *units)
 {
     g_autoptr(GPtrArray) with_errors = g_ptr_array_new();
     g_autoptr(GPtrArray) failures = g_ptr_array_new_with_free_func(g_free);
@@ -64,17 +65,17 @@ static void print_units(const GPtrArray *units)
         else if (unit->errors > 0)
             g_ptr_array_add(with_errors, (char *)name);
     }
-    print_paths("unit", "with compile errors", with_errors);
+    report_paths(report, "unit", "with compile errors", with_errors);
     g_ptr_array_sort(failures, compare_texts);
     for (guint i = 0; i < MIN(failures->len, FAILURES_NAMED); i++)
-        print_line(stdout, "  %s", (char *)failures->pdata[i]);
+        g_ptr_array_add(report, g_strdup_printf("%s", (char *)failures->pdata[i]));
     if (failures->len > FAILURES_NAMED)
-        print_line(stdout, "  %u more failed.", failures->len - FAILURES_NAMED);
+        g_ptr_array_add(report, g_strdup_printf("%u more failed.", failures->len - FAILURES_NAMED));
     if (with_errors->len + failures->len > 0)
-        print_line(stdout, "  /api/v1/diagnostics has the details.");
+        g_ptr_array_add(report, g_strdup("/api/v1/diagnostics has the details."));
 }
 
-static void print_documents(const Contents *contents, Content content, const char *trouble)
+static void report_documents(GPtrArray *report, const Contents *contents, Content content, const char *trouble)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (guint i = 0; i < contents->documents->len; i++) {
@@ -84,36 +85,82 @@ static void print_documents(const Contents *contents, Content content, const cha
         if (document->content == content && !is_as_expected)
             g_ptr_array_add(paths, (char *)contents_path(contents, document));
     }
-    print_paths("file", trouble, paths);
+    report_paths(report, "file", trouble, paths);
 }
 
-void summary_print(const Summary *summary)
+/* With no `flag`, those that Ctags failed on. */
+static void report_receipts(GPtrArray *report, const Contents *contents, ReceiptFlag flag, const char *trouble)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (guint i = 0; i < contents->receipts->len; i++) {
+        const Receipt *receipt = &g_array_index(contents->receipts, Receipt, i);
+        if (flag ? receipt->flags & flag : receipt->untagged_after)
+            g_ptr_array_add(paths, (char *)receipt->path);
+    }
+    report_paths(report, "file", trouble, paths);
+}
+
+GPtrArray *summary_report(const Summary *summary)
 {
     const Contents *contents = summary->contents;
     Coverage coverage = coverage_of(contents);
     g_autofree char *size = g_format_size(coverage.bytes);
-    print_line(stdout, "Published %s, version %s, in %.1f s: %u file%s, %s.", summary->project->name,
-               summary->project->version, summary->seconds, contents->documents->len, plural(contents->documents->len),
-               size);
-    print_line(stdout, "  %u parsed cleanly, %u with errors, %u not parsed, %u skipped.", coverage.clean,
-               coverage.with_errors, coverage.spelled, coverage.skipped);
+    GPtrArray *report = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(
+        report, g_strdup_printf("%u file%s, %s.", contents->documents->len, plural(contents->documents->len), size));
+    g_ptr_array_add(report, g_strdup_printf("%u parsed cleanly, %u with errors, %u not parsed, %u skipped.",
+                                            coverage.clean, coverage.with_errors, coverage.spelled, coverage.skipped));
     if (coverage.inferred > 0)
-        print_line(stdout, "  %u file%s parsed with an inferred command.", coverage.inferred,
-                   plural(coverage.inferred));
+        g_ptr_array_add(report, g_strdup_printf("%u file%s parsed with an inferred command.", coverage.inferred,
+                                                plural(coverage.inferred)));
     for (guint i = 0; i < summary->notes->len; i++)
-        print_line(stdout, "  %s", (char *)summary->notes->pdata[i]);
+        g_ptr_array_add(report, g_strdup_printf("%s", (char *)summary->notes->pdata[i]));
 
     g_autofree char *too_large = g_strdup_printf("skipped as larger than %u MiB", TEXT_MAX_BYTES >> 20);
-    print_documents(contents, CONTENT_TEXT, "of C or C++ indexed by spelling only");
-    print_documents(contents, CONTENT_BINARY, "skipped as binary");
-    print_documents(contents, CONTENT_TOO_LARGE, too_large);
-    print_documents(contents, CONTENT_UNREADABLE, "skipped as unreadable");
+    report_documents(report, contents, CONTENT_TEXT, "of C or C++ indexed by spelling only");
+    report_documents(report, contents, CONTENT_BINARY, "skipped as binary");
+    report_documents(report, contents, CONTENT_TOO_LARGE, too_large);
+    report_documents(report, contents, CONTENT_UNREADABLE, "skipped as unreadable");
     const char *encoding = summary->project->scope.encoding;
     g_autofree char *invalid = g_strdup_printf("not valid %s (see --encoding)", encoding ? encoding : "UTF-8");
-    print_paths("file", invalid, contents->invalid);
-    print_paths("file", "with no definitions, since Ctags crashed or passed a limit", contents->untagged);
-    print_paths("path", "that could not be listed", summary->unreadable);
-    print_paths("file", "left out for holding a private key", contents->secrets);
-    print_paths("file", "changed during the run, so index again", contents->changed);
-    print_units(summary->units);
+    report_receipts(report, contents, RECEIPT_INVALID, invalid);
+    report_receipts(report, contents, 0, "with no definitions, since Ctags crashed or passed a limit");
+    report_paths(report, "path", "that could not be listed", summary->unreadable);
+    report_receipts(report, contents, RECEIPT_SECRET, "left out for holding a private key");
+    report_receipts(report, contents, RECEIPT_CHANGED, "changed during the run, so index again");
+    report_units(report, summary->units);
+    return report;
+}
+
+static void print_work(const GPtrArray *units)
+{
+    unsigned parsed = 0, total = 0;
+    for (guint i = 0; i < units->len; i++) {
+        const Unit *unit = units->pdata[i];
+        total += !unit->is_shared;
+        parsed += !unit->is_shared && unit->is_new;
+    }
+    if (total > 0)
+        print_line(stdout, "  Parsed %u of %u unit%s.", parsed, total, plural(total));
+}
+
+void summary_print(const Project *project, bool is_new, double seconds, const GPtrArray *units, const GPtrArray *report)
+{
+    print_line(stdout, "%s %s, version %s, in %.1f s: %s", is_new ? "Published" : "Found nothing changed in",
+               project->name, project->version, seconds, (const char *)report->pdata[0]);
+    if (is_new)
+        print_work(units);
+    for (guint i = 1; i < report->len; i++)
+        print_line(stdout, "  %s", (const char *)report->pdata[i]);
+}
+
+void summary_print_shard(const Project *project, const IndexOptions *options, double seconds, const GPtrArray *units,
+                         int lacking)
+{
+    print_line(stdout, "Stored shard %d/%d of %s, version %s, in %.1f s.", options->shard, options->shard_count,
+               project->name, project->version, seconds);
+    print_work(units);
+    if (lacking > 0)
+        print_line(stdout, "  It is published once %d more shard%s of this tree %s in.", lacking, plural(lacking),
+                   lacking == 1 ? "is" : "are");
 }

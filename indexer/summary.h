@@ -2,7 +2,7 @@
 #pragma once
 
 #include "indexer/project.h"
-#include "indexer/store/documents.h"
+#include "indexer/store/contents.h"
 
 void summary_print_opening(const Project *project, bool only_built);
 
@@ -12,8 +12,13 @@ typedef struct {
     const GPtrArray *units;
     const GPtrArray *notes;      /* lines about the compile database */
     const GPtrArray *unreadable; /* directories */
-    double seconds;
 } Summary;
 
-/* Names all that was degraded. */
-void summary_print(const Summary *summary);
+/* Lines that give the snapshot's size and then name all that was degraded. */
+GPtrArray *summary_report(const Summary *summary);
+
+/* `units` are those of the run, or NULL if it had no need of them. */
+void summary_print(const Project *project, bool is_new, double seconds, const GPtrArray *units,
+                   const GPtrArray *report);
+void summary_print_shard(const Project *project, const IndexOptions *options, double seconds, const GPtrArray *units,
+                         int lacking);

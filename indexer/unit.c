@@ -30,5 +30,8 @@ void unit_free(Unit *unit)
     g_array_unref(unit->contributions);
     g_array_unref(unit->diagnostics);
     g_free(unit->failure);
+    g_strfreev(unit->loners);
+    g_bytes_unref(unit->log);
+    g_bytes_unref(unit->inputs);
     g_free(unit);
 }

@@ -95,7 +95,7 @@ void fuzz_commands(Span input)
 
     GError *error = NULL;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) commands = commands_load(database, &scope, tree.files, notes, &error);
+    g_autoptr(GPtrArray) commands = commands_load(database, &scope, tree.files, (Witness){0}, notes, &error);
     settle(commands, &error);
     for (guint i = 0; commands && i < commands->len; i++)
         check_command(commands->pdata[i]);

@@ -1,5 +1,6 @@
 #include "indexer/clang/invocation.h"
 
+#include "indexer/clang/looks.h"
 #include "indexer/commands/flags.h"
 
 #include <unistd.h>
@@ -76,8 +77,10 @@ static CXTranslationUnit parse(CXIndex index, const Scope *scope, const Job *job
     CXTranslationUnit unit = NULL;
     for (int only_essential = false; !unit && only_essential <= true; only_essential++) {
         g_auto(GStrv) arguments = arguments_for(scope, job, only_essential);
+        looks_begin(job->directory);
         clang_parseTranslationUnit2FullArgv(index, NULL, (const char *const *)arguments, (int)g_strv_length(arguments),
                                             (struct CXUnsavedFile *)texts->data, texts->len, options, &unit);
+        looks_end();
     }
     return unit;
 }
@@ -92,14 +95,17 @@ static void note_converted(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED, u
 {
     g_auto(CXString) name = clang_getFileName(file);
     Source *source = sources_find_here(sources, cx_text(name));
-    if (depth > 0 && source->path && source_load(source)->is_converted)
+    if (depth > 0 && source->path && source_load(source)->is_converted) {
         g_hash_table_add(sources_converted(sources), source);
+        looks_note_read(source->real_path);
+    }
 }
 
 /* Clang must read the text that is stored. Only a parse tells which files it reads, so one that meets a converted file
  * for the first time is repeated. */
 CXTranslationUnit invoke_clang(CXIndex index, const Scope *scope, Sources *sources, const Job *job)
 {
+    looks_note_read(job->file);
     if (chdir(job->directory) != 0)
         return NULL;
     GHashTable *converted = sources_converted(sources);

@@ -1,6 +1,9 @@
-/* refdex-parse PROJECT ROOT BUILD_DIRECTORY [EXCLUDE]...: the indexer's worker, which takes jobs on a socket. */
+/* refdex-parse PROJECT ROOT BUILD_DIRECTORY ENCODING [EXCLUDE]...: the indexer's worker, which takes jobs on a socket.
+ */
+#include "indexer/clang/cursors.h"
 #include "indexer/clang/worker.h"
 
+#include <dlfcn.h>
 #include <gio/gunixinputstream.h>
 #include <gio/gunixoutputstream.h>
 #include <pthread.h>
@@ -37,6 +40,11 @@ static void *serve(void *scope)
 
 int main(int count, char **arguments)
 {
+    Dl_info library;
+    if (count == 2 && g_str_equal(arguments[1], "--library") && dladdr(clang_getClangVersion, &library)) {
+        g_auto(CXString) version = clang_getClangVersion();
+        return printf("%s\n%s\n", cx_text(version), library.dli_fname) < 0;
+    }
     if (count < 5) {
         g_printerr("refdex-parse is started by `refdex index`\n");
         return 2;

@@ -195,9 +195,11 @@ void record_finish(Translation *translation, const bool *skipped, GArray *contri
             continue;
         FactsBuilder *builder = facts_of(translation, file);
         add_inactive_lines(file);
-        GBytes *facts = facts_builder_finish(builder, false);
+        /* A source's facts mostly become its document's as they are, and are then stored once. */
+        GBytes *facts = facts_builder_finish(builder, number == translation->trace->main_file);
         Contribution contribution = {g_strdup(file->source->path), file->source->digest,
-                                     digest_of(g_bytes_get_data(facts, NULL), g_bytes_get_size(facts)), facts};
+                                     digest_of(g_bytes_get_data(facts, NULL), g_bytes_get_size(facts)), facts,
+                                     file->entries > 0};
         g_array_append_val(contributions, contribution);
     }
 }

@@ -188,7 +188,7 @@ static void run_batch(Translation *translation, Outcome *outcome)
         if (is_loner[header->number])
             g_strv_builder_add(loners, header->source->path);
     }
-    outcome->loners = g_strv_builder_end(loners);
+    outcome->unit->loners = g_strv_builder_end(loners);
     collect_errors(translation, is_loner, outcome->unit);
     record_finish(translation, is_loner, outcome->unit->contributions);
 }

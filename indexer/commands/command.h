@@ -12,7 +12,8 @@ typedef struct {
      * warnings, and anything that clang would refuse or that loads, runs or writes something. */
     GStrv arguments;
     bool is_cxx;
-    Parsed parsed; /* built or inferred */
+    bool is_guarded; /* a header with a guard or #pragma once */
+    Parsed parsed;   /* built or inferred */
 } Command;
 
 void command_free(Command *command);
@@ -20,10 +21,22 @@ void command_free(Command *command);
 /* The compile_commands.json or compile_flags.txt in `root` or just below it, or NULL. */
 char *commands_find_database(const char *root);
 
+/* Is told of each absolute path just before the commands come to depend on it: on its text, or else on what it is. */
+typedef struct {
+    void (*note)(const char *path, bool is_read, void *context);
+    void *context;
+} Witness;
+
+static inline void witness_note(Witness witness, const char *path, bool is_read)
+{
+    if (witness.note)
+        witness.note(path, is_read, witness.context);
+}
+
 /* The C and C++ commands whose source is in scope and exists, without repeats, in a GPtrArray that owns them.
  * `files` (of TreeFile) gives compile_flags.txt its sources. `notes` gets a line for each kind of entry passed over. */
-GPtrArray *commands_load(const char *database, const Scope *scope, const GPtrArray *files, GPtrArray *notes,
-                         GError **error);
+GPtrArray *commands_load(const char *database, const Scope *scope, const GPtrArray *files, Witness witness,
+                         GPtrArray *notes, GError **error);
 
 /* Makes up commands for files that have none: the flags of the most similar built file, and the include directories
  * that the tree's own #include lines call for. Files that are alike get equal flags, so that they can share headers. */

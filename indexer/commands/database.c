@@ -25,6 +25,7 @@ typedef struct {
     const Scope *scope;
     char *directory; /* the database's */
     Move move;
+    Witness witness;
     Translator *translator;
     GPtrArray *commands;
     GHashTable *distinct; /* of the commands */
@@ -106,7 +107,7 @@ static void add_command(Loader *loader, char *const *line, const char *directory
         return;
     }
     g_auto(Words) words;
-    words_init(&words, line, directory, loader->move);
+    words_init(&words, line, directory, loader->move, loader->witness);
     Command *command = translate_command(loader->translator, &words, directory, file);
     if (!command) {
         note(loader, NOTE_LANGUAGE, file);
@@ -258,13 +259,14 @@ static bool load_flags(Loader *loader, const char *text, const GPtrArray *files)
     return true;
 }
 
-static Loader loader_new(const char *database, const Scope *scope, const char *origin)
+static Loader loader_new(const char *database, const Scope *scope, Witness witness, const char *origin)
 {
     g_autofree char *absolute = g_canonicalize_filename(database, NULL);
     return (Loader){.scope = scope,
                     .directory = g_path_get_dirname(absolute),
                     .move = {origin, scope->root},
-                    .translator = translator_new(scope->root),
+                    .witness = witness,
+                    .translator = translator_new(scope->root, witness),
                     .commands = g_ptr_array_new_with_free_func((GDestroyNotify)command_free),
                     .distinct = g_hash_table_new(command_hash, command_equal),
                     .strays = g_ptr_array_new_with_free_func(g_free)};
@@ -298,13 +300,14 @@ static GPtrArray *loader_finish(const Loader *loader, GPtrArray *notes)
     return g_ptr_array_ref(loader->commands);
 }
 
-GPtrArray *commands_load(const char *database, const Scope *scope, const GPtrArray *files, GPtrArray *notes,
-                         GError **error)
+GPtrArray *commands_load(const char *database, const Scope *scope, const GPtrArray *files, Witness witness,
+                         GPtrArray *notes, GError **error)
 {
+    witness_note(witness, database, true);
     g_autofree char *text = read_text_file(database, error);
     if (!text)
         return NULL;
-    g_auto(Loader) loader = loader_new(database, scope, NULL);
+    g_auto(Loader) loader = loader_new(database, scope, witness, NULL);
     bool is_flags = g_str_has_suffix(database, ".txt") && *skip_space(text) != '[';
     if (!(is_flags ? load_flags(&loader, text, files) : load_json(&loader, database, text, error)))
         return NULL;
@@ -312,6 +315,6 @@ GPtrArray *commands_load(const char *database, const Scope *scope, const GPtrArr
     if (!origin)
         return loader_finish(&loader, notes);
 
-    g_auto(Loader) moved = loader_new(database, scope, origin);
+    g_auto(Loader) moved = loader_new(database, scope, witness, origin);
     return load_json(&moved, database, text, error) ? loader_finish(&moved, notes) : NULL;
 }

@@ -65,7 +65,7 @@ Folder *graph_folder_of(IncludeGraph *graph, const char *project_path)
     return folder;
 }
 
-static void add_node(IncludeGraph *graph, Node *node, const TreeFile *file)
+static void add_node(IncludeGraph *graph, Node *node, TreeFile *file)
 {
     const char *name = last_component(file->path);
     *node = (Node){.file = file, .folder = graph_folder_of(graph, file->path)};
@@ -162,9 +162,9 @@ void graph_read(IncludeGraph *graph, Node *node)
 {
     if (node->includes)
         return;
-    g_autofree char *path = scope_real_path(graph->scope, node->file->path);
     g_auto(Hints) hints;
-    hints_init(&hints, path, graph->scope->encoding);
+    hints_of_file(&hints, node->file, graph->scope);
+    node->is_guarded = hints.is_guarded;
     node->is_cxx |= hints.is_cxx && node->file->type == SOURCE_HEADER;
     node->includes = g_array_sized_new(false, false, sizeof(Include), hints.includes->len);
     for (guint i = 0; i < hints.includes->len; i++) {

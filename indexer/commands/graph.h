@@ -16,10 +16,11 @@ struct Folder {
 };
 
 typedef struct {
-    const TreeFile *file;
+    TreeFile *file;
     Folder *folder;
     GArray *includes; /* of Include; NULL until graph_read */
     bool is_cxx;      /* by its name, or after graph_read by its text */
+    bool is_guarded;  /* after graph_read */
     unsigned mark;    /* for whoever walks the graph */
 } Node;
 

@@ -1,7 +1,7 @@
 #include "indexer/commands/hints.h"
 
 #include "common/decoding.h"
-#include "common/lexer.h"
+#include "indexer/sharing/directives.h"
 
 typedef struct {
     Hints *hints;
@@ -65,6 +65,10 @@ void hints_init(Hints *hints, const char *path, const char *encoding)
     gsize size = 0;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !(text = read_text(path, encoding, &size, NULL)))
         return;
+    if (source_type_of(path) == SOURCE_HEADER) {
+        g_autoptr(Directives) directives = directives_scan(text, size);
+        hints->is_guarded = directives->guard || directives->is_pragma_once;
+    }
     bool language_is_open = g_str_has_suffix(path, ".h");
     Scan scan = {.hints = hints};
     lexer_init(&scan.lexer, text, size, 0);
@@ -75,6 +79,26 @@ void hints_init(Hints *hints, const char *path, const char *encoding)
                  strchr("cenpstuv", text[token.offset]))
             hints->is_cxx = starts_cxx(scan.lexer, before, token);
     }
+}
+
+/* As text, they are a line of flags, and a line for each include. */
+void hints_of_file(Hints *hints, TreeFile *file, const Scope *scope)
+{
+    if (!file->hints) {
+        g_autofree char *path = scope_real_path(scope, file->path);
+        g_auto(Hints) found;
+        hints_init(&found, path, scope->encoding);
+        GString *text = g_string_new(NULL);
+        g_string_printf(text, "-%s%s", found.is_cxx ? "+" : "", found.is_guarded ? "g" : "");
+        for (guint i = 0; i < found.includes->len; i++)
+            g_string_append_printf(text, "\n%s", g_strdelimit(found.includes->pdata[i], "\n", ' '));
+        file->hints = g_string_free(text, false);
+    }
+    g_auto(GStrv) lines = g_strsplit(file->hints, "\n", 0);
+    *hints = (Hints){g_ptr_array_new_with_free_func(g_free), strchr(*lines, '+') != NULL, strchr(*lines, 'g') != NULL};
+    for (char **line = lines + 1; *line; line++)
+        if (**line)
+            g_ptr_array_add(hints->includes, g_strdup(*line));
 }
 
 void hints_release(Hints *hints)

@@ -181,6 +181,7 @@ Command *inference_command(Inference *inference, const char *project_path)
                          .file = scope_real_path(inference->scope, project_path),
                          .arguments = g_strdupv(arguments),
                          .is_cxx = is_cxx,
+                         .is_guarded = node && node->is_guarded,
                          .parsed = PARSED_INFERRED};
     return command;
 }

@@ -5,6 +5,7 @@
 
 struct Translator {
     char *root;
+    Witness witness;
     GHashTable *real_paths; /* by absolute path; NULL for what does not exist */
     GHashTable *toolchains; /* the installation prefix, by compiler; NULL for the system's */
 };
@@ -21,10 +22,11 @@ typedef struct {
     bool has_header, needs_directory;
 } Translation;
 
-Translator *translator_new(const char *root)
+Translator *translator_new(const char *root, Witness witness)
 {
     Translator *translator = g_new(Translator, 1);
     translator->root = g_strdup(root);
+    translator->witness = witness;
     translator->real_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free);
     translator->toolchains = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return translator;
@@ -44,9 +46,11 @@ const char *translator_resolve(Translator *translator, const char *directory, co
     gpointer real = NULL;
     if (g_hash_table_lookup_extended(translator->real_paths, joined, NULL, &real))
         return real;
+    witness_note(translator->witness, joined, false);
     real = realpath(joined, NULL);
     if (!real) {
         g_autofree char *without_dots = g_canonicalize_filename(joined, "/");
+        witness_note(translator->witness, without_dots, false);
         real = realpath(without_dots, NULL);
     }
     g_hash_table_insert(translator->real_paths, g_steal_pointer(&joined), real);
@@ -109,6 +113,7 @@ static bool is_cmake_header(const char *path)
 static void add_cmake_headers(Translation *translation, const char *wrapper)
 {
     g_autofree char *path = g_canonicalize_filename(wrapper, translation->directory);
+    witness_note(translation->translator->witness, path, true);
     g_auto(Hints) hints;
     hints_init(&hints, path, NULL);
     for (guint i = 0; i < hints.includes->len; i++)

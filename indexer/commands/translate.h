@@ -10,7 +10,7 @@
 /* Remembers what it has looked up on disk, since a build repeats its directories in every command. */
 typedef struct Translator Translator;
 
-Translator *translator_new(const char *root);
+Translator *translator_new(const char *root, Witness witness);
 void translator_free(Translator *translator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Translator, translator_free)
 

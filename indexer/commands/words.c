@@ -44,6 +44,7 @@ typedef struct {
     Words *words;
     const char *directory;
     Move move;
+    Witness witness;
     GHashTable *files_read; /* each is read once, which ends cycles */
     bool is_microsoft;
 } Expansion;
@@ -56,6 +57,7 @@ static void add_response_file(Expansion *expansion, const char *name, int depth)
     g_autofree char *path = g_canonicalize_filename(moved, expansion->directory);
     if (!g_hash_table_add(expansion->files_read, g_strdup(path)))
         return;
+    witness_note(expansion->witness, path, true);
     g_autofree char *text = depth < DEEPEST_RESPONSE_FILE ? read_text_file(path, NULL) : NULL;
     g_auto(GStrv) line = NULL;
     if (text && !*g_strstrip(g_strdelimit(text, "\r", '\n')))
@@ -101,14 +103,15 @@ static void add_words(Expansion *expansion, char *const *line, int depth)
     }
 }
 
-void words_init(Words *words, char *const *line, const char *directory, Move move)
+void words_init(Words *words, char *const *line, const char *directory, Move move, Witness witness)
 {
     static GRegex *microsoft;
     size_t compiler = find_compiler(line);
     *words = (Words){.compiler = g_strdup(line[compiler]), .words = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) files_read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Expansion expansion = {words, directory, move, files_read,
-                           matches_pattern(&microsoft, "(.*[/-])?cl(-[0-9]+)?(\\.exe)?", words->compiler)};
+    Expansion expansion = {words,      directory,
+                           move,       witness,
+                           files_read, matches_pattern(&microsoft, "(.*[/-])?cl(-[0-9]+)?(\\.exe)?", words->compiler)};
     add_words(&expansion, line + compiler + 1, 0);
 }
 

@@ -1,6 +1,7 @@
 /* A build's command line as a plain list: which compiler it runs, and with what words. */
 #pragma once
 
+#include "indexer/commands/command.h"
 #include "indexer/commands/move.h"
 
 #include <stdbool.h>
@@ -12,7 +13,7 @@ typedef struct {
 } Words;
 
 /* `line` has at least one word. */
-void words_init(Words *words, char *const *line, const char *directory, Move move);
+void words_init(Words *words, char *const *line, const char *directory, Move move, Witness witness);
 void words_release(Words *words);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_release)
 

@@ -1,7 +1,7 @@
 #include "indexer/store/catalog.h"
 
 #include "common/schema.h"
-#include "indexer/store/snapshot.h"
+#include "indexer/store/reclaim.h"
 
 static void troubled_unit_clear(void *element)
 {
@@ -80,21 +80,10 @@ static bool add_versions(Database *database, Value project, GArray *versions, GE
     return rows != NULL;
 }
 
-#define BYTES_IN(table, sizes) "(SELECT coalesce(sum(" sizes "), 0) FROM refdex." table " WHERE project = p.id)"
+#define BYTES_IN(table, size) "(SELECT coalesce(sum(" size "), 0) FROM refdex." table " WHERE project = p.id) + "
 
-/* clang-format off */
 static const Statement list_projects = {
-    "list_projects",
-    "SELECT id, name, ("
-    BYTES_IN("chunks", "pg_column_size(data)") " + "
-    BYTES_IN("blocks", "pg_column_size(data)") " + "
-    BYTES_IN("dictionaries", "pg_column_size(data)") " + "
-    BYTES_IN("documents", "pg_column_size(path) + pg_column_size(functions) + pg_column_size(facts)") " + "
-    BYTES_IN("contributions", "pg_column_size(facts)") " + "
-    BYTES_IN("units", "pg_column_size(input_paths) + pg_column_size(input_texts) + pg_column_size(contributions)") " + "
-    BYTES_IN("snapshots", "pg_column_size(documents) + pg_column_size(manifest)")
-    ")::bigint FROM refdex.projects p ORDER BY name"};
-/* clang-format on */
+    "list_projects", "SELECT id, name, (" BULK_TABLES(BYTES_IN) "0)::bigint FROM refdex.projects p ORDER BY name"};
 
 GArray *catalog_list(const char *connection, GError **error)
 {
@@ -123,15 +112,19 @@ GArray *catalog_list(const char *connection, GError **error)
 }
 
 static const Statement delete_versions = {
-    "delete_versions", "DELETE FROM refdex.versions v USING refdex.projects p "
-                       "WHERE v.project = p.id AND p.name = $1::text AND ($2::text IS NULL OR v.name = $2) "
-                       "RETURNING p.id"};
+    "delete_versions",
+    "WITH versions AS (DELETE FROM refdex.versions WHERE project = $1::integer AND name = coalesce($2::text, name) "
+    "                  RETURNING 1), "
+    "     shards AS (DELETE FROM refdex.shards WHERE project = $1 AND version = coalesce($2, version) RETURNING 1) "
+    "SELECT FROM versions UNION ALL SELECT FROM shards "
+    "UNION ALL SELECT FROM refdex.projects WHERE id = $1 AND $2 IS NULL"};
 static const Statement delete_snapshots = {"delete_snapshots",
                                            "DELETE FROM refdex.snapshots WHERE project = $1::integer "
                                            "AND version NOT IN (SELECT name FROM refdex.versions WHERE project = $1)"};
 static const Statement delete_empty_project = {"delete_empty_project",
                                                "DELETE FROM refdex.projects WHERE id = $1::integer "
-                                               "AND NOT EXISTS (SELECT FROM refdex.versions WHERE project = $1)"};
+                                               "AND NOT EXISTS (SELECT FROM refdex.versions WHERE project = $1) "
+                                               "AND NOT EXISTS (SELECT FROM refdex.shards WHERE project = $1)"};
 
 bool catalog_drop(const char *connection, const char *project, const char *version, GError **error)
 {
@@ -141,8 +134,8 @@ bool catalog_drop(const char *connection, const char *project, const char *versi
     Database *database = store_database(store);
     if (!database_script(database, "BEGIN", error))
         return false;
-    g_autoptr(Rows) dropped =
-        database_query(database, &delete_versions, VALUES(value_string(project), value_string(version)), error);
+    Value id = value_int32(store_project(store));
+    g_autoptr(Rows) dropped = database_query(database, &delete_versions, VALUES(id, value_string(version)), error);
     if (!dropped)
         return false;
     if (rows_count(dropped) == 0)
@@ -150,13 +143,7 @@ bool catalog_drop(const char *connection, const char *project, const char *versi
                    ? raise_error(error, ERROR_NOT_FOUND, "there is no version '%s' of a project '%s'", version, project)
                    : raise_error(error, ERROR_NOT_FOUND, "there is no project '%s'", project);
 
-    int32_t id = rows_integer(dropped, 0, 0);
-    return database_run(database, &delete_snapshots, VALUES(value_int32(id)), error) &&
-           snapshots_sweep(database, id, error) &&
-           database_run(database, &delete_empty_project, VALUES(value_int32(id)), error) &&
-           database_script(database, "COMMIT", error) &&
-           database_script(database,
-                           "VACUUM (SKIP_LOCKED) refdex.chunks, refdex.blocks, refdex.documents, refdex.dictionaries, "
-                           "refdex.contributions, refdex.units, refdex.segments, refdex.snapshots",
-                           error);
+    return database_run(database, &delete_snapshots, VALUES(id), error) &&
+           database_run(database, &delete_empty_project, VALUES(id), error) &&
+           reclaim_commit(database, store_project(store), error);
 }

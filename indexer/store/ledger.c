@@ -4,8 +4,12 @@
 #include "common/packing.h"
 #include "indexer/merge.h"
 #include "indexer/store/spill.h"
+#include "indexer/store/units.h"
 
-/* One distinct set of facts, compressed. */
+/* What a stored contribution is taken to weigh. */
+#define USUAL_FACTS_BYTES 4096
+
+/* One distinct set of new facts, compressed. */
 typedef struct {
     Digest digest;
     uint64_t offset;
@@ -14,18 +18,13 @@ typedef struct {
 
 /* How good a parse is. */
 typedef struct {
-    Parsed parsed;
+    uint32_t parsed; /* a Parsed */
     uint32_t errors;
 } Grade;
 
+/* It has no padding, so its bytes can be compared and hashed. */
 typedef struct {
-    Digest key;
-    Grade grade; /* the best of itself and the units that stand on it; PARSED_SPELLED while it does not count */
-} UnitRecord;
-
-typedef struct {
-    const Spilled *facts;
-    Digest text;
+    Digest facts, text;
     Grade grade;
 } Source;
 
@@ -33,7 +32,6 @@ struct Ledger {
     Store *store;
     Spill *spill;
     GPtrArray *units;
-    GHashTable *records; /* from Unit to UnitRecord */
     GHashTable *spilled; /* a set of Spilled, by digest */
     GHashTable *sources; /* from path to a GArray of Source */
     GByteArray *unit_keys;
@@ -49,20 +47,17 @@ Ledger *ledger_new(Store *store, const char *scratch, GError **error)
         .store = store,
         .spill = spill,
         .units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free),
-        .records = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .spilled = g_hash_table_new_full(digest_hash, digest_equal, g_free, NULL),
         .sources = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
-        .unit_keys = array_new(ELEMENT_UUID),
     };
     return ledger;
 }
 
 void ledger_free(Ledger *ledger)
 {
-    g_byte_array_unref(ledger->unit_keys);
+    g_clear_pointer(&ledger->unit_keys, g_byte_array_unref);
     g_hash_table_unref(ledger->sources);
     g_hash_table_unref(ledger->spilled);
-    g_hash_table_unref(ledger->records);
     g_ptr_array_unref(ledger->units);
     spill_free(ledger->spill);
     g_free(ledger);
@@ -71,7 +66,7 @@ void ledger_free(Ledger *ledger)
 static bool spill_facts(Ledger *ledger, Contribution *contribution, GError **error)
 {
     g_autoptr(GBytes) facts = g_steal_pointer(&contribution->facts);
-    if (!facts || g_hash_table_contains(ledger->spilled, &contribution->digest))
+    if (g_hash_table_contains(ledger->spilled, &contribution->digest))
         return true;
 
     Facts opened;
@@ -84,53 +79,20 @@ static bool spill_facts(Ledger *ledger, Contribution *contribution, GError **err
     return spill_write(ledger->spill, g_bytes_get_data(frame, NULL), spilled->size, &spilled->offset, error);
 }
 
-static void encode_unit(const Ledger *ledger, const Unit *unit, Digest key, GByteArray *row, GByteArray *diagnostics)
-{
-    g_autoptr(GByteArray) paths = array_new(ELEMENT_BYTEA);
-    g_autoptr(GByteArray) texts = array_new(ELEMENT_UUID);
-    g_autoptr(GByteArray) facts = array_new(ELEMENT_UUID);
-    for (guint i = 0; i < unit->contributions->len; i++) {
-        const Contribution *contribution = &g_array_index(unit->contributions, Contribution, i);
-        array_add(paths, value_string(contribution->path));
-        array_add(texts, value_digest(contribution->text));
-        array_add(facts, value_digest(contribution->digest));
-    }
-    Value project = value_int32(store_project(ledger->store));
-    const UnitRecord *base = g_hash_table_lookup(ledger->records, unit->base);
-    g_autofree char *failure = unit->failure ? g_utf8_make_valid(unit->failure, -1) : NULL;
-    copy_add_row(row, VALUES(project, value_digest(key), value_digest(unit->key), value_string(unit->path),
-                             base ? value_digest(base->key) : value_null(), value_boolean(unit->is_shared),
-                             value_string(parsed_name(unit->parsed)), value_int32(unit->errors), value_string(failure),
-                             value_array(paths), value_array(texts), value_array(facts)));
-
-    for (guint i = 0; i < unit->diagnostics->len; i++) {
-        const Diagnostic *diagnostic = &g_array_index(unit->diagnostics, Diagnostic, i);
-        copy_add_row(diagnostics, VALUES(project, value_digest(key), value_int32(i), value_string(diagnostic->path),
-                                         value_int32(diagnostic->at.line), value_int32(diagnostic->at.column),
-                                         value_string(diagnostic->message)));
-    }
-}
-
 bool ledger_add(Ledger *ledger, Unit *unit, GError **error)
 {
     g_ptr_array_add(ledger->units, unit);
+    unit->key = unit_key(unit);
+    unit->is_new = true;
     for (guint i = 0; i < unit->contributions->len; i++)
         if (!spill_facts(ledger, &g_array_index(unit->contributions, Contribution, i), error))
             return false;
+    return true;
+}
 
-    /* The key is the digest of the rows with no key in them. */
-    g_autoptr(GByteArray) content = g_byte_array_new();
-    encode_unit(ledger, unit, (Digest){0}, content, content);
-    UnitRecord record = {digest_of(content->data, content->len), {PARSED_SPELLED, 0}};
-    g_hash_table_insert(ledger->records, unit, g_memdup2(&record, sizeof record));
-    if (!store_claim(ledger->store, TABLE_UNITS, record.key))
-        return true;
-
-    g_autoptr(GByteArray) row = g_byte_array_sized_new(content->len);
-    g_autoptr(GByteArray) diagnostics = g_byte_array_new();
-    encode_unit(ledger, unit, record.key, row, diagnostics);
-    return store_add_rows(ledger->store, TABLE_UNITS, row, error) &&
-           store_add_rows(ledger->store, TABLE_DIAGNOSTICS, diagnostics, error);
+void ledger_add_stored(Ledger *ledger, Unit *unit)
+{
+    g_ptr_array_add(ledger->units, unit);
 }
 
 static Grade better_grade(Grade a, Grade b)
@@ -138,28 +100,39 @@ static Grade better_grade(Grade a, Grade b)
     return a.parsed < b.parsed || (a.parsed == b.parsed && a.errors < b.errors) ? a : b;
 }
 
-static bool add_sources(Ledger *ledger, const Unit *unit, Grade grade, GError **error)
+/* From each Unit that counts to the best Grade of itself and the units that stand on it. */
+static GHashTable *grade_units(const GPtrArray *units)
+{
+    GHashTable *grades = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (guint i = 0; i < units->len; i++) {
+        const Unit *unit = units->pdata[i];
+        Grade own = {unit->parsed, unit->errors};
+        for (const Unit *part = unit->is_shared || unit->failure ? NULL : unit; part; part = part->base) {
+            Grade *grade = g_hash_table_lookup(grades, part);
+            if (grade)
+                *grade = better_grade(*grade, own);
+            else
+                g_hash_table_insert(grades, (void *)part, g_memdup2(&own, sizeof own));
+        }
+    }
+    return grades;
+}
+
+static void add_sources(Ledger *ledger, const Unit *unit, Grade grade)
 {
     for (guint i = 0; i < unit->contributions->len; i++) {
         const Contribution *contribution = &g_array_index(unit->contributions, Contribution, i);
-        Source source = {g_hash_table_lookup(ledger->spilled, &contribution->digest), contribution->text, grade};
-        if (!source.facts)
-            return raise_error(error, ERROR_FAILED, "the parser never sent its facts for %s", contribution->path);
         GArray *sources = g_hash_table_lookup(ledger->sources, contribution->path);
         if (!sources)
             g_hash_table_insert(ledger->sources, contribution->path,
                                 sources = g_array_new(false, false, sizeof(Source)));
-        g_array_append_val(sources, source);
+        g_array_append_vals(sources, &((Source){contribution->digest, contribution->text, grade}), 1);
     }
-    return true;
 }
 
-static int compare_sources(const void *first, const void *second)
+static int compare_sources(const void *a, const void *b)
 {
-    const Source *a = first, *b = second;
-    if (a->facts != b->facts)
-        return memcmp(&a->facts->digest, &b->facts->digest, sizeof(Digest));
-    return memcmp(&a->text, &b->text, sizeof(Digest));
+    return memcmp(a, b, offsetof(Source, grade));
 }
 
 static void remove_repeats(void *path G_GNUC_UNUSED, void *array, void *context G_GNUC_UNUSED)
@@ -176,27 +149,29 @@ static void remove_repeats(void *path G_GNUC_UNUSED, void *array, void *context 
     g_array_set_size(sources, last + 1 - all);
 }
 
+static int compare_digests(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(Digest));
+}
+
 bool ledger_close(Ledger *ledger, GError **error)
 {
+    g_autoptr(GHashTable) grades = grade_units(ledger->units);
+    g_autoptr(GArray) keys = g_array_new(false, false, sizeof(Digest));
     for (guint i = 0; i < ledger->units->len; i++) {
-        const Unit *unit = ledger->units->pdata[i];
-        if (unit->is_shared || unit->failure)
+        Unit *unit = ledger->units->pdata[i];
+        const Grade *grade = g_hash_table_lookup(grades, unit);
+        if (grade)
+            add_sources(ledger, unit, *grade);
+        else if (unit->is_shared && !(unit->loners && *unit->loners))
             continue;
-        for (const Unit *part = unit; part; part = part->base) {
-            UnitRecord *record = g_hash_table_lookup(ledger->records, part);
-            record->grade = better_grade(record->grade, (Grade){unit->parsed, unit->errors});
-        }
-    }
-    for (guint i = 0; i < ledger->units->len; i++) {
-        const Unit *unit = ledger->units->pdata[i];
-        const UnitRecord *record = g_hash_table_lookup(ledger->records, unit);
-        bool counts = record->grade.parsed != PARSED_SPELLED;
-        if (counts || !unit->is_shared)
-            array_add(ledger->unit_keys, value_digest(record->key));
-        if (counts && !add_sources(ledger, unit, record->grade, error))
+        g_array_append_val(keys, unit->key);
+        if (unit->is_new && !unit_store(ledger->store, unit, error))
             return false;
     }
     g_hash_table_foreach(ledger->sources, remove_repeats, NULL);
+    g_array_sort(keys, compare_digests);
+    ledger->unit_keys = array_of_digests((const Digest *)keys->data, keys->len);
     return true;
 }
 
@@ -224,59 +199,111 @@ uint64_t ledger_weight(const Ledger *ledger, const char *path)
 {
     const GArray *sources = g_hash_table_lookup(ledger->sources, path);
     uint64_t weight = 0;
-    for (guint i = 0; sources && i < sources->len; i++)
-        weight += g_array_index(sources, Source, i).facts->full_size + 1;
+    for (guint i = 0; sources && i < sources->len; i++) {
+        const Spilled *spilled = g_hash_table_lookup(ledger->spilled, &g_array_index(sources, Source, i).facts);
+        weight += spilled ? spilled->full_size + 1 : USUAL_FACTS_BYTES;
+    }
     return weight;
 }
 
-static GBytes *load_facts(const Ledger *ledger, const Spilled *spilled, GError **error)
+uint64_t ledger_recipe(const Ledger *ledger, const char *path)
 {
-    g_autoptr(GBytes) frame = spill_read(ledger->spill, spilled->offset, spilled->size, error);
-    return frame ? facts_unpack(g_bytes_get_data(frame, NULL), spilled->size, error) : NULL;
+    const GArray *sources = g_hash_table_lookup(ledger->sources, path);
+    return sources ? hash_bytes(0, sources->data, sources->len * sizeof(Source)) | 1 : 0;
 }
 
-static bool store_contribution(const Ledger *ledger, const Spilled *spilled, GError **error)
+static const Statement find_contributions = {
+    "find_contributions",
+    "SELECT coalesce(c.facts, (SELECT facts FROM refdex.documents WHERE project = $1 AND key = c.document)) "
+    "FROM unnest($2::uuid[]) WITH ORDINALITY AS wanted (key, number) LEFT JOIN LATERAL "
+    "(SELECT * FROM refdex.contributions WHERE project = $1::integer AND key = wanted.key LIMIT 1) c ON true "
+    "ORDER BY number"};
+
+/* The facts of each of the Sources, in a GPtrArray that owns them. */
+static GPtrArray *load_facts(const Ledger *ledger, const GArray *sources, GError **error)
 {
-    if (!store_claim(ledger->store, TABLE_CONTRIBUTIONS, spilled->digest))
-        return true;
-    g_autoptr(GBytes) frame = spill_read(ledger->spill, spilled->offset, spilled->size, error);
-    if (!frame)
-        return false;
-    g_autoptr(GByteArray) row = g_byte_array_new();
-    copy_add_row(row,
-                 VALUES(value_int32(store_project(ledger->store)), value_digest(spilled->digest), value_blob(frame)));
-    return store_add_rows(ledger->store, TABLE_CONTRIBUTIONS, row, error);
+    g_autoptr(GByteArray) keys = array_new(ELEMENT_UUID);
+    guint lacking = 0;
+    for (guint i = 0; i < sources->len; i++) {
+        Digest key = g_array_index(sources, Source, i).facts;
+        if (!g_hash_table_contains(ledger->spilled, &key)) {
+            array_add(keys, value_digest(key));
+            lacking++;
+        }
+    }
+    g_autoptr(Rows) rows = NULL;
+    if (lacking > 0 && !(rows = store_query(ledger->store, &find_contributions,
+                                            VALUES(value_int32(store_project(ledger->store)), value_array(keys)), error)))
+        return NULL;
+
+    g_autoptr(GPtrArray) loaded = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    for (guint i = 0, row = 0; i < sources->len; i++) {
+        const Spilled *spilled = g_hash_table_lookup(ledger->spilled, &g_array_index(sources, Source, i).facts);
+        g_autoptr(GBytes) frame = NULL;
+        if (spilled)
+            frame = spill_read(ledger->spill, spilled->offset, spilled->size, error);
+        else if (!rows_is_null(rows, row, 0) || raise_damaged(error))
+            frame = g_bytes_new_static(rows_string(rows, row, 0), rows_size(rows, row, 0));
+        row += !spilled;
+        GBytes *facts = frame ? facts_unpack(g_bytes_get_data(frame, NULL), g_bytes_get_size(frame), error) : NULL;
+        if (!facts)
+            return NULL;
+        g_ptr_array_add(loaded, facts);
+    }
+    return g_steal_pointer(&loaded);
+}
+
+/* Of Source: those that were made from this text. Sets *has_others. */
+static GArray *sources_of_text(const Ledger *ledger, const char *path, Digest text, bool *has_others)
+{
+    const GArray *all = g_hash_table_lookup(ledger->sources, path);
+    GArray *sources = g_array_new(false, false, sizeof(Source));
+    for (guint i = 0; all && i < all->len; i++)
+        if (digest_equal(&g_array_index(all, Source, i).text, &text))
+            g_array_append_val(sources, g_array_index(all, Source, i));
+    *has_others = all && sources->len < all->len;
+    return sources;
 }
 
 bool ledger_merge(const Ledger *ledger, const char *path, Digest text, MergedFile *merged, GError **error)
 {
     *merged = (MergedFile){0};
-    const GArray *sources = g_hash_table_lookup(ledger->sources, path);
-    g_autoptr(GPtrArray) loaded = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    g_autoptr(GArray) inputs = g_array_new(false, false, sizeof(MergeInput));
+    g_autoptr(GArray) sources = sources_of_text(ledger, path, text, &merged->is_changed);
+    g_autoptr(GPtrArray) loaded = load_facts(ledger, sources, error);
+    if (!loaded)
+        return false;
+    g_autofree MergeInput *inputs = g_new(MergeInput, sources->len);
     Grade best = {PARSED_SPELLED, 0};
-    for (guint i = 0; sources && i < sources->len; i++) {
-        const Source *source = &g_array_index(sources, Source, i);
-        if (!digest_equal(&source->text, &text)) {
-            merged->is_changed = true;
-            continue;
-        }
-        if (sources->len > 1 && !store_contribution(ledger, source->facts, error))
-            return false;
-        GBytes *facts = load_facts(ledger, source->facts, error);
-        if (!facts)
-            return false;
-        g_ptr_array_add(loaded, facts);
-        MergeInput input = {.parsed = source->grade.parsed};
-        if (!facts_open(&input.facts, g_bytes_get_data(facts, NULL), g_bytes_get_size(facts)))
+    for (guint i = 0; i < sources->len; i++) {
+        Grade grade = g_array_index(sources, Source, i).grade;
+        GBytes *facts = loaded->pdata[i];
+        inputs[i].parsed = grade.parsed;
+        if (!facts_open(&inputs[i].facts, g_bytes_get_data(facts, NULL), g_bytes_get_size(facts)))
             return raise_error(error, ERROR_FAILED, "the parser's facts for %s are malformed", path);
-        g_array_append_val(inputs, input);
-        if (input.facts.count.flags & FACTS_WHOLE)
-            best = better_grade(best, source->grade);
+        if (inputs[i].facts.count.flags & FACTS_WHOLE)
+            best = better_grade(best, grade);
     }
     merged->parsed = best.parsed;
     merged->errors = best.errors;
-    merged->facts =
-        inputs->len > 0 ? merge_contributions((MergeInput *)inputs->data, inputs->len) : g_bytes_new(NULL, 0);
+    merged->facts = sources->len > 0 ? merge_contributions(inputs, sources->len) : g_bytes_new(NULL, 0);
     return true;
+}
+
+bool ledger_store(const Ledger *ledger, const char *path, Digest text, const StandIn *stand_in, GError **error)
+{
+    g_autoptr(GArray) sources = sources_of_text(ledger, path, text, &(bool){false});
+    g_autoptr(GByteArray) rows = g_byte_array_new();
+    for (guint i = 0; i < sources->len; i++) {
+        const Spilled *spilled = g_hash_table_lookup(ledger->spilled, &g_array_index(sources, Source, i).facts);
+        if (!spilled || !store_claim(ledger->store, TABLE_CONTRIBUTIONS, spilled->digest))
+            continue;
+        bool is_stood_for = stand_in && digest_equal(&stand_in->facts, &spilled->digest);
+        g_autoptr(GBytes) frame = NULL;
+        if (!is_stood_for && !(frame = spill_read(ledger->spill, spilled->offset, spilled->size, error)))
+            return false;
+        copy_add_row(rows, VALUES(value_int32(store_project(ledger->store)), value_digest(spilled->digest),
+                                  is_stood_for ? value_digest(stand_in->document) : value_null(),
+                                  frame ? value_blob(frame) : value_null()));
+    }
+    return store_add_rows(ledger->store, TABLE_CONTRIBUTIONS, rows, error);
 }

@@ -6,7 +6,6 @@
 
 #define RANGE_MIN_BYTES (256u << 10)
 #define RANGE_MAX_BYTES (4u << 20)
-#define RANGES_A_JOB 8
 /* A range can start at any text, so a long name is cut to what a block's key can hold. */
 #define RANGE_START_MAX_BYTES 256
 
@@ -48,7 +47,7 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static GArray *plan_ranges(const GPtrArray *runs, unsigned jobs)
+static GArray *plan_ranges(const GPtrArray *runs, const Crew *crew)
 {
     g_autoptr(GArray) marks = g_array_new(false, false, sizeof(RunMark));
     for (guint i = 0; i < runs->len; i++)
@@ -57,7 +56,7 @@ static GArray *plan_ranges(const GPtrArray *runs, unsigned jobs)
     uint64_t total = 0;
     for (guint i = 0; i < marks->len; i++)
         total += g_array_index(marks, RunMark, i).size;
-    uint64_t target = CLAMP(total / jobs / RANGES_A_JOB, RANGE_MIN_BYTES, RANGE_MAX_BYTES);
+    uint64_t target = task_size(crew, total, RANGE_MIN_BYTES, RANGE_MAX_BYTES);
 
     GArray *ranges = g_array_new(false, false, sizeof(Range));
     g_array_set_clear_func(ranges, range_clear);
@@ -187,7 +186,7 @@ static char *choose_sample_name(const Dictionary *dictionary)
 bool segment_write(Store *store, int64_t id, const GPtrArray *runs, const Crew *crew, char **sample_name,
                    GError **error)
 {
-    g_autoptr(GArray) ranges = plan_ranges(runs, crew->jobs);
+    g_autoptr(GArray) ranges = plan_ranges(runs, crew);
     Merge merge = {.store = store, .id = id, .runs = runs, .ranges = ranges};
     if (!parallel_for(crew, "Merging names", ranges->len, merge_range, &merge, error))
         return false;

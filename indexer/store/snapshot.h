@@ -1,7 +1,7 @@
-/* Publishes snapshots, and deletes those that are no longer needed. */
+/* Adds a snapshot and points its version at it, within the store's transaction. */
 #pragma once
 
-#include "indexer/store/documents.h"
+#include "indexer/store/contents.h"
 #include "indexer/tree/tree.h"
 
 /* Counts of files, as in refdex.snapshots. */
@@ -15,17 +15,18 @@ Coverage coverage_of(const Contents *contents);
 
 typedef struct {
     const char *version;
-    bool is_default;
     const char *root, *compdb;
     const Tree *tree;
-} Origin;
+    const Contents *contents;
+    const Ledger *ledger;
+} Draft;
 
-/* Points the version at a new snapshot, and commits the store's transaction. */
-bool snapshot_publish(Store *store, const Origin *origin, const Contents *contents, const Ledger *ledger,
-                      GError **error);
+/* Equal for two snapshots of a version if the later would add nothing. */
+Digest snapshot_digest(const Draft *draft);
+bool snapshot_add(Store *store, const Draft *draft, GError **error);
 
-/* Deletes the snapshots that have been retired for long enough, and all that only they used. The caller holds the
- * project's lock. */
-bool snapshots_collect(Database *database, int32_t project, GError **error);
-/* Deletes all that none of the project's snapshots uses. The caller holds its lock, and a transaction. */
-bool snapshots_sweep(Database *database, int32_t project, GError **error);
+/* Of Digest: the keys of a stored snapshot's units. */
+GArray *snapshot_units(Store *store, int64_t snapshot, GError **error);
+
+/* Makes it the version that answers when a query names none. */
+bool version_make_default(Store *store, const char *version, GError **error);

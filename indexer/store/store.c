@@ -25,6 +25,7 @@ static const struct {
 struct Store {
     char *name;
     int32_t project;
+    bool is_locked;
 
     GMutex sending; /* over these two */
     Database *database;
@@ -35,16 +36,22 @@ struct Store {
     GByteArray *unsent[TABLE_COUNT];
 };
 
-guint digest_hash(const void *digest)
+GByteArray *array_of_digests(const Digest *digests, size_t count)
 {
-    guint hash;
-    memcpy(&hash, digest, sizeof hash);
-    return hash;
+    GByteArray *array = array_new(ELEMENT_UUID);
+    for (size_t i = 0; i < count; i++)
+        array_add(array, value_digest(digests[i]));
+    return array;
 }
 
-gboolean digest_equal(const void *a, const void *b)
+GArray *rows_digests(const Rows *rows, int row, int column)
 {
-    return memcmp(a, b, sizeof(Digest)) == 0;
+    enum { HEADER_BYTES = 20, LENGTH_BYTES = 4, ELEMENT_BYTES = LENGTH_BYTES + sizeof(Digest) };
+    GArray *digests = g_array_new(false, false, sizeof(Digest));
+    const char *bytes = rows_string(rows, row, column);
+    for (size_t at = HEADER_BYTES, size = rows_size(rows, row, column); at + ELEMENT_BYTES <= size; at += ELEMENT_BYTES)
+        g_array_append_vals(digests, bytes + at + LENGTH_BYTES, 1);
+    return digests;
 }
 
 int64_t store_new_id(void)
@@ -55,6 +62,10 @@ int64_t store_new_id(void)
 /* The lock is the session's, so it ends with the process however that ends. */
 static const Statement try_lock = {"try_lock",
                                    "SELECT pg_try_advisory_lock(hashtextextended('refdex/' || $1::text, 0))"};
+
+static const Statement join_writers = {
+    "join_writers",
+    "SELECT (SELECT id FROM refdex.projects WHERE name = $1::text), pg_advisory_lock_shared(" WRITERS_LOCK ")"};
 
 static bool lock_project(Store *store, GCancellable *cancellable, GError **error)
 {
@@ -67,6 +78,23 @@ static bool lock_project(Store *store, GCancellable *cancellable, GError **error
         g_usleep(LOCK_RETRY_MICROSECONDS);
     }
     return false;
+}
+
+bool store_lock(Store *store, GCancellable *cancellable, GError **error)
+{
+    if (store->is_locked)
+        return true;
+    if (!lock_project(store, cancellable, error))
+        return false;
+    g_autoptr(Rows) rows = database_query(store->database, &join_writers, VALUES(value_string(store->name)), error);
+    store->project = rows ? (int32_t)rows_integer(rows, 0, 0) : 0;
+    return store->is_locked = rows != NULL;
+}
+
+bool store_unlock(Store *store, GError **error)
+{
+    store->is_locked = false;
+    return database_script(store->database, "SELECT pg_advisory_unlock_all()", error);
 }
 
 Store *store_open(const char *connection, const char *project, GCancellable *cancellable, GError **error)
@@ -84,8 +112,8 @@ Store *store_open(const char *connection, const char *project, GCancellable *can
                          error))
         return NULL;
     database_pin(store->database);
-    return schema_ensure(store->database, error) && lock_project(store, cancellable, error) ? g_steal_pointer(&store)
-                                                                                            : NULL;
+    return schema_ensure(store->database, error) && store_lock(store, cancellable, error) ? g_steal_pointer(&store)
+                                                                                          : NULL;
 }
 
 void store_free(Store *store)
@@ -138,10 +166,25 @@ bool store_begin(Store *store, const char *const *excludes, const char *encoding
     if (!rows)
         return false;
     store->project = rows_integer(rows, 0, 0);
-    for (Table table = 0; table < TABLE_COUNT; table++)
+    return true;
+}
+
+bool store_learn(Store *store, GError **error)
+{
+    for (Table table = 0; table < TABLE_COUNT; table++) {
+        g_hash_table_remove_all(store->keys[table]);
         if (tables[table].keys.sql && !load_keys(store, table, error))
             return false;
+    }
     return true;
+}
+
+bool store_has(Store *store, Table table, Digest key)
+{
+    g_mutex_lock(&store->lock);
+    bool has = g_hash_table_contains(store->keys[table], &key);
+    g_mutex_unlock(&store->lock);
+    return has;
 }
 
 bool store_claim(Store *store, Table table, Digest key)
@@ -179,12 +222,22 @@ bool store_add_rows(Store *store, Table table, const GByteArray *rows, GError **
     return !full || send_rows(store, table, full, error);
 }
 
-bool store_flush(Store *store, GError **error)
+Rows *store_query(Store *store, const Statement *statement, const Value *values, size_t count, GError **error)
+{
+    g_mutex_lock(&store->sending);
+    Rows *rows = store->failure ? NULL : database_query(store->database, statement, values, count, &store->failure);
+    if (!rows)
+        g_propagate_error(error, g_error_copy(store->failure));
+    g_mutex_unlock(&store->sending);
+    return rows;
+}
+
+bool store_commit(Store *store, GError **error)
 {
     for (Table table = 0; table < TABLE_COUNT; table++) {
         if (!send_rows(store, table, store->unsent[table], error))
             return false;
         g_byte_array_set_size(store->unsent[table], 0);
     }
-    return true;
+    return database_script(store->database, "COMMIT", error);
 }

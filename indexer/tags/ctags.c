@@ -10,7 +10,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define PROGRAM "ctags-universal"
 #define TEXT_FD 3
 #define MEMORY_MAX_BYTES (1u << 30)
 #define OUTPUT_MAX_BYTES (256u << 20)
@@ -18,7 +17,7 @@
 
 /* As a filter it answers each file name with that file's tags and an empty line. The lexer finds C's macros. */
 static const char *const command[] = {
-    PROGRAM,          "--quiet",       "--options=NONE",        "--filter",      "--filter-terminator=\n", "--sort=no",
+    CTAGS_PROGRAM,    "--quiet",       "--options=NONE",        "--filter",      "--filter-terminator=\n", "--sort=no",
     "--excmd=number", "--fields=KZse", "--extras=-{subparser}", "--kinds-C=-dh", "--kinds-C++=-dh",        NULL};
 
 struct Ctags {

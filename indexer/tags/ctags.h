@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define CTAGS_PROGRAM "ctags-universal"
+
 /* In Ctags' own words. */
 typedef struct {
     const char *name, *kind;

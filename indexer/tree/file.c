@@ -2,7 +2,6 @@
 
 #include "common/content.h"
 #include "common/decoding.h"
-#include "indexer/tree/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -56,15 +55,18 @@ void project_file_read(ProjectFile *file, const Scope *scope, const char *path, 
     *file = (ProjectFile){.status = FILE_LISTED, .content = CONTENT_UNREADABLE};
     g_autofree char *real_path = scope_real_path(scope, path);
     int descriptor = open(real_path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
+    struct stat status;
     if (descriptor < 0) {
         if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP)
             file->status = FILE_VANISHED;
+        else if (errno == EACCES && lstat(real_path, &status) == 0)
+            file->stamp = stamp_of(&status);
         return;
     }
-    struct stat status;
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
         file->size = status.st_size;
         file->modified = modified_time(&status);
+        file->stamp = stamp_is_settled(&status) ? stamp_of(&status) : STAMP_UNKNOWN;
         file->content =
             read_content(file, descriptor, scope->encoding, source_type_of(path) != SOURCE_OTHER, is_parsed);
     } else {

@@ -3,6 +3,7 @@
 
 #include "common/manifest.h"
 #include "common/scope.h"
+#include "indexer/tree/stamp.h"
 
 typedef enum {
     FILE_LISTED,
@@ -15,6 +16,7 @@ typedef struct {
     Content content;
     uint64_t size; /* of the text, if there is one */
     int64_t modified;
+    Stamp stamp; /* STAMP_UNKNOWN unless it vouches for the text */
     /* Only for a listed file with CONTENT_TEXT. */
     char *text;
     GBytes *original; /* the file's bytes, if they were converted */

@@ -19,6 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
 static void tree_file_free(void *file)
 {
     g_free(((TreeFile *)file)->path);
+    g_free(((TreeFile *)file)->hints);
     g_free(file);
 }
 
@@ -54,7 +55,7 @@ static void visit(Walk *walk, int descriptor, const char *directory, const char 
         g_ptr_array_add(walk->tree->directories, g_strconcat(path, "/", NULL));
     } else if (S_ISREG(status.st_mode)) {
         TreeFile *file = g_new(TreeFile, 1);
-        *file = (TreeFile){path, source_type_of(path), status.st_size, modified_time(&status)};
+        *file = (TreeFile){path, source_type_of(path), status.st_size, modified_time(&status), stamp_of(&status), NULL};
         g_ptr_array_add(walk->tree->files, file);
         path = NULL;
     }

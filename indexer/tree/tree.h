@@ -2,21 +2,16 @@
 #pragma once
 
 #include "common/scope.h"
-
-#include <stdint.h>
-#include <sys/stat.h>
+#include "indexer/tree/stamp.h"
 
 typedef struct {
     char *path; /* in the project */
     SourceType type;
     uint64_t size;
     int64_t modified; /* in nanoseconds since the epoch */
+    Stamp stamp;
+    char *hints; /* NULL until hints_of_file() has needed them */
 } TreeFile;
-
-static inline int64_t modified_time(const struct stat *status)
-{
-    return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000 + status->st_mtim.tv_nsec);
-}
 
 typedef struct {
     /* Of TreeFile: every regular file in scope, once, under its real path, sorted by path. Files that git ignores, and

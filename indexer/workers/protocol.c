@@ -1,12 +1,13 @@
 #include "indexer/workers/protocol.h"
 
+#include "common/facts.h"
+
 #define JOB_TYPE "(uayayaaybaayay)"
 #define OUTCOME_TYPE "(uumsa(ayuus)a(ayayayay)aay)"
 
 void outcome_release(Outcome *outcome)
 {
     g_clear_pointer(&outcome->unit, unit_free);
-    g_clear_pointer(&outcome->loners, g_strfreev);
 }
 
 static bool send_message(GOutputStream *stream, GVariant *floating)
@@ -90,9 +91,9 @@ bool outcome_send(GOutputStream *stream, const Outcome *outcome)
                               g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, contribution->facts, true));
     }
     g_autofree char *failure = unit->failure ? g_utf8_make_valid(unit->failure, -1) : NULL;
-    return send_message(stream, g_variant_new("(uumsa(ayuus)a(ayayayay)^aay)", outcome->sound_layers, unit->errors,
-                                              failure, &diagnostics, &contributions,
-                                              outcome->loners ? outcome->loners : (char *[]){NULL}));
+    return send_message(stream,
+                        g_variant_new("(uumsa(ayuus)a(ayayayay)^aay)", outcome->sound_layers, unit->errors, failure,
+                                      &diagnostics, &contributions, unit->loners ? unit->loners : (char *[]){NULL}));
 }
 
 bool outcome_receive(GInputStream *stream, Outcome *outcome)
@@ -103,7 +104,7 @@ bool outcome_receive(GInputStream *stream, Outcome *outcome)
     Unit *unit = outcome->unit = unit_new();
     g_autoptr(GVariantIter) diagnostics = NULL, contributions = NULL;
     g_variant_get(message, "(uumsa(ayuus)a(ayayayay)^aay)", &outcome->sound_layers, &unit->errors, &unit->failure,
-                  &diagnostics, &contributions, &outcome->loners);
+                  &diagnostics, &contributions, &unit->loners);
 
     Diagnostic diagnostic;
     while (g_variant_iter_next(diagnostics, "(^ayuus)", &diagnostic.path, &diagnostic.at.line, &diagnostic.at.column,
@@ -119,7 +120,9 @@ bool outcome_receive(GInputStream *stream, Outcome *outcome)
             return true;
         /* The copy is aligned, and does not keep the whole message alive. */
         Contribution contribution = {path, variant_digest(text), variant_digest(digest),
-                                     g_bytes_new(g_variant_get_data(facts), g_variant_get_size(facts))};
+                                     g_bytes_new(g_variant_get_data(facts), g_variant_get_size(facts)), false};
+        const FactsHeader *header = g_bytes_get_data(contribution.facts, NULL);
+        contribution.is_whole = g_variant_get_size(facts) >= sizeof *header && (header->flags & FACTS_WHOLE);
         g_array_append_val(unit->contributions, contribution);
     }
 }

@@ -7,6 +7,8 @@
 
 /* The worker reads and writes this socket. */
 #define WORKER_FD 3
+/* To this file it appends a Stamp, a LookKind in one byte and an absolute path with its NUL, for each look. */
+#define LOOKS_FD 4
 
 typedef enum {
     JOB_UNIT,
@@ -29,10 +31,10 @@ typedef struct {
 } Job;
 
 typedef struct {
-    Unit *unit; /* its contributions, diagnostics, own errors and failure */
+    Unit *unit; /* its contributions, diagnostics, own errors, failure and loners */
     /* Fewer than the job's layers if the others changed the unit's meaning; the failure then says how. */
     uint32_t sound_layers;
-    GStrv loners; /* from a batch: the project paths of headers that must be parsed alone */
+
 } Outcome;
 
 void outcome_release(Outcome *outcome);

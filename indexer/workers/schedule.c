@@ -1,13 +1,12 @@
 #include "indexer/workers/schedule.h"
 
-#include "common/facts.h"
-
 void schedule_init(Schedule *schedule, const ParseRequest *request)
 {
     *schedule = (Schedule){.request = request,
                            .pool = pool_new(request),
                            .waiting = g_sequence_new(NULL),
-                           .reached = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                           .reached = g_hash_table_new(g_str_hash, g_str_equal),
+                           .reachers = g_hash_table_new(NULL, NULL)};
 }
 
 void schedule_release(Schedule *schedule)
@@ -15,6 +14,7 @@ void schedule_release(Schedule *schedule)
     pool_free(schedule->pool);
     g_sequence_free(schedule->waiting);
     g_hash_table_unref(schedule->reached);
+    g_hash_table_unref(schedule->reachers);
 }
 
 static int compare_tasks(const void *left, const void *right, void *context G_GNUC_UNUSED)
@@ -51,12 +51,12 @@ bool schedule_run(Schedule *schedule, GError **error)
         if (pool_is_idle(schedule->pool))
             return true;
         g_auto(Outcome) outcome = {0};
-        bool hit_limit;
-        Task *task = pool_wait(schedule->pool, &outcome, &hit_limit, error);
+
+        Task *task = pool_wait(schedule->pool, &outcome, error);
         if (!task)
             return false;
         schedule->work_done += task->work;
-        if (!task->finish(task, schedule, &outcome, hit_limit, error))
+        if (!task->finish(task, schedule, &outcome, error))
             return false;
         double share = (double)schedule->work_done / (double)MAX(schedule->work_total, 1);
         schedule->request->on_progress(schedule->done, schedule->total, MIN(share, 1), schedule->request->context);
@@ -70,43 +70,50 @@ char *schedule_write_source(Schedule *schedule, const char *text, GError **error
                                                                                            : NULL;
 }
 
-GPtrArray *whole_paths(const Unit *unit)
+static void mark_reached(Schedule *schedule, const Unit *unit)
 {
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < unit->contributions->len; i++) {
-        const Contribution *contribution = &g_array_index(unit->contributions, Contribution, i);
-        const FactsHeader *header = g_bytes_get_data(contribution->facts, NULL);
-        if (header->flags & FACTS_WHOLE)
-            g_ptr_array_add(paths, g_strdup(contribution->path));
-    }
-    return paths;
-}
-
-void schedule_mark_reached(Schedule *schedule, const GPtrArray *paths)
-{
-    for (guint i = 0; i < paths->len; i++)
-        if (!g_hash_table_contains(schedule->reached, paths->pdata[i]))
-            g_hash_table_add(schedule->reached, g_strdup(paths->pdata[i]));
+    if (!unit || unit->is_shared)
+        return;
+    for (; unit && g_hash_table_add(schedule->reachers, (void *)unit); unit = unit->base)
+        for (guint i = 0; i < unit->contributions->len; i++)
+            if (g_array_index(unit->contributions, Contribution, i).is_whole)
+                g_hash_table_add(schedule->reached, g_array_index(unit->contributions, Contribution, i).path);
 }
 
 bool schedule_deliver(Schedule *schedule, Unit *unit, unsigned files, GError **error)
 {
-    const ParseRequest *request = schedule->request;
-    if (!unit->is_shared) {
-        g_autoptr(GPtrArray) paths = whole_paths(unit);
-        schedule_mark_reached(schedule, paths);
-    }
+    mark_reached(schedule, unit);
     schedule->done += files;
-    return request->on_unit(unit, request->context, error);
+    return schedule->request->on_unit(unit, schedule->request->context, error);
 }
 
-Digest command_key(const Scope *scope, const char *const *arguments, const char *subject)
+bool schedule_recall(Schedule *schedule, const Digest *commands, size_t count, const Unit **found, GError **error)
 {
-    g_autoptr(GString) text = g_string_new(subject);
-    for (; *arguments; arguments++)
-        g_string_append_printf(text, "\n%s", *arguments);
-    if (scope->build)
-        g_string_replace(text, scope->build, "\001build", 0);
-    g_string_replace(text, scope->root, "\001root", 0);
-    return digest_of(text->str, text->len);
+    if (!schedule->request->recall(commands, count, found, schedule->request->context, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        mark_reached(schedule, found[i]);
+    return true;
+}
+
+/* Where the directory is a whole name, so that /src does not match in /src2. */
+static void leave_out(GString *text, const char *directory, const char *mark)
+{
+    for (const char *end = "/\n\""; directory && *end; end++) {
+        g_autofree char *before = g_strdup_printf("%s%c", directory, *end);
+        g_autofree char *after = g_strdup_printf("%s%c", mark, *end);
+        g_string_replace(text, before, after, 0);
+    }
+}
+
+Digest command_key(const Schedule *schedule, const Command *command, const char *subject)
+{
+    const ParseRequest *request = schedule->request;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%d %d %s\n%s\n", command->is_cxx, command->parsed, command->directory, subject);
+    for (char **argument = command->arguments; *argument; argument++)
+        g_string_append_c(g_string_append(text, *argument), '\n');
+    leave_out(text, request->scope->build, "\001build");
+    leave_out(text, request->scope->root, "\001root");
+    return digest_of((Digest[]){request->parser, digest_of(text->str, text->len)}, 2 * sizeof(Digest));
 }

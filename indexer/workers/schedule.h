@@ -22,7 +22,7 @@ typedef struct Task Task;
 struct Task {
     /* Both return false for an error that ends the run. */
     bool (*start)(Task *task, Schedule *schedule, GError **error);
-    bool (*finish)(Task *task, Schedule *schedule, Outcome *outcome, bool hit_limit, GError **error);
+    bool (*finish)(Task *task, Schedule *schedule, Outcome *outcome, GError **error);
     Rank rank;
     unsigned wave; /* earlier waves go first */
     uint64_t work; /* larger tasks go first, so that none is left to run alone at the end */
@@ -32,7 +32,8 @@ struct Schedule {
     const ParseRequest *request;
     Pool *pool;
     GSequence *waiting;
-    GHashTable *reached;            /* the paths of the files that have been parsed whole */
+    GHashTable *reached;            /* the paths of the files that have been parsed whole, */
+    GHashTable *reachers;           /* and the units that have added theirs */
     unsigned done, total;           /* files */
     uint64_t work_done, work_total; /* estimates, as so many bytes of a unit's own source */
     unsigned scratch_files;
@@ -51,11 +52,10 @@ bool schedule_run(Schedule *schedule, GError **error);
 
 /* Writes a made-up source, and returns its path. */
 char *schedule_write_source(Schedule *schedule, const char *text, GError **error);
-/* The paths of the files that the unit parsed whole, in a GPtrArray that owns them. */
-GPtrArray *whole_paths(const Unit *unit);
-void schedule_mark_reached(Schedule *schedule, const GPtrArray *paths);
 /* Gives the unit to the request's callback. `files` of them are now done. */
 bool schedule_deliver(Schedule *schedule, Unit *unit, unsigned files, GError **error);
+/* Sets each of `found` to a stored unit that stands for that command and counts as delivered, or to NULL. */
+bool schedule_recall(Schedule *schedule, const Digest *commands, size_t count, const Unit **found, GError **error);
 
-/* A Unit's key: of the arguments and what they apply to, with the project's directories left out. */
-Digest command_key(const Scope *scope, const char *const *arguments, const char *subject);
+/* A Unit's `command`: of the command's flags and what they apply to, with the project's directories left out. */
+Digest command_key(const Schedule *schedule, const Command *command, const char *subject);

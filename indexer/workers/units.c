@@ -23,8 +23,7 @@ struct LayerTask {
     LayerTask *base;
     struct GroupTask *group;
     char *file;
-    const Unit *unit;   /* once it is built */
-    GPtrArray *reaches; /* its paths, until a unit stands on it */
+    const Unit *unit; /* once it is built */
 };
 
 /* The task is the group's survey. */
@@ -80,11 +79,11 @@ static guint layer_count(const LayerTask *layer)
     return layer ? 1 + layer_count(layer->base) : 0;
 }
 
-static bool finish_unit(Task *task, Schedule *schedule, Outcome *outcome, bool hit_limit, GError **error)
+static bool finish_unit(Task *task, Schedule *schedule, Outcome *outcome, GError **error)
 {
     UnitTask *own = (UnitTask *)task;
     const Command *command = own->command;
-    if (outcome->unit->failure && own->layer && !hit_limit) {
+    if (outcome->unit->failure && own->layer && !outcome->unit->limits) {
         g_debug("%s goes from %u layers to %u: %s", command->file, layer_count(own->layer), outcome->sound_layers,
                 outcome->unit->failure);
         do
@@ -96,18 +95,12 @@ static bool finish_unit(Task *task, Schedule *schedule, Outcome *outcome, bool h
     }
 
     Unit *unit = g_steal_pointer(&outcome->unit);
-    g_autofree char *subject =
-        g_strconcat(command->is_cxx ? "c++ " : "c ", command->directory, "\n", command->file, NULL);
     unit->path = scope_project_path(schedule->request->scope, command->file);
-    unit->key = command_key(schedule->request->scope, (const char *const *)command->arguments, subject);
+    unit->command = command_key(schedule, command, command->file);
     unit->parsed = command->parsed;
     if (own->layer && !unit->failure) {
         unit->base = own->layer->unit;
         unit->errors += unit->base->errors;
-        for (LayerTask *layer = own->layer; layer && layer->reaches; layer = layer->base) {
-            schedule_mark_reached(schedule, layer->reaches);
-            g_clear_pointer(&layer->reaches, g_ptr_array_unref);
-        }
     }
     if (--own->group->unfinished == 0)
         for (guint j = 0; j < own->group->group->layers->len; j++)
@@ -147,7 +140,7 @@ static void release(Schedule *schedule, GroupTask *group, const LayerTask *plann
     }
 }
 
-static bool finish_layer(Task *task, Schedule *schedule, Outcome *outcome, bool hit_limit G_GNUC_UNUSED, GError **error)
+static bool finish_layer(Task *task, Schedule *schedule, Outcome *outcome, GError **error)
 {
     LayerTask *layer = (LayerTask *)task;
     const Command *model = layer->plan->model->command;
@@ -159,13 +152,13 @@ static bool finish_layer(Task *task, Schedule *schedule, Outcome *outcome, bool 
     }
     Unit *unit = g_steal_pointer(&outcome->unit);
     g_autofree char *subject = g_strdup_printf("%u %s\n%s", layer_count(layer), model->file, layer->plan->source);
-    unit->key = command_key(schedule->request->scope, (const char *const *)model->arguments, subject);
+    unit->command = command_key(schedule, model, subject);
     unit->parsed = model->parsed;
     unit->is_shared = true;
     unit->base = layer->base ? layer->base->unit : NULL;
     unit->errors += unit->base ? unit->base->errors : 0;
     layer->unit = unit;
-    layer->reaches = whole_paths(unit);
+
     release(schedule, layer->group, layer, layer);
     return schedule_deliver(schedule, unit, 0, error);
 }
@@ -180,8 +173,7 @@ static bool start_survey(Task *task, Schedule *schedule, GError **error)
     return group->file && start_job(schedule, task, job, first, NULL, error);
 }
 
-static bool finish_survey(Task *task, Schedule *schedule, Outcome *outcome, bool hit_limit G_GNUC_UNUSED,
-                          GError **error G_GNUC_UNUSED)
+static bool finish_survey(Task *task, Schedule *schedule, Outcome *outcome, GError **error G_GNUC_UNUSED)
 {
     GroupTask *group = (GroupTask *)task;
     g_autofree char *path = g_strconcat(group->file, TRACE_SUFFIX, NULL);
@@ -209,10 +201,8 @@ static bool finish_survey(Task *task, Schedule *schedule, Outcome *outcome, bool
 static void group_task_free(void *element)
 {
     GroupTask *group = element;
-    for (guint i = 0; group->layers && i < group->group->layers->len; i++) {
+    for (guint i = 0; group->layers && i < group->group->layers->len; i++)
         g_free(group->layers[i].file);
-        g_clear_pointer(&group->layers[i].reaches, g_ptr_array_unref);
-    }
     g_hash_table_unref(group->offsets);
     g_free(group->layers);
     g_free(group->units);
@@ -243,8 +233,27 @@ static GroupTask *schedule_group(Schedule *schedule, Group *group, unsigned wave
     return task;
 }
 
-bool parse_units(Schedule *schedule, const GPtrArray *commands, GError **error)
+/* The commands that no stored unit stands for. */
+static GPtrArray *recall_units(Schedule *schedule, const GPtrArray *commands, GError **error)
 {
+    g_autofree Digest *keys = g_new(Digest, commands->len);
+    g_autofree const Unit **found = g_new(const Unit *, commands->len);
+    for (guint i = 0; i < commands->len; i++)
+        keys[i] = command_key(schedule, commands->pdata[i], ((const Command *)commands->pdata[i])->file);
+    if (!schedule_recall(schedule, keys, commands->len, found, error))
+        return NULL;
+    GPtrArray *rest = g_ptr_array_new();
+    for (guint i = 0; i < commands->len; i++)
+        if (!found[i])
+            g_ptr_array_add(rest, commands->pdata[i]);
+    return rest;
+}
+
+bool parse_units(Schedule *schedule, const GPtrArray *all, GError **error)
+{
+    g_autoptr(GPtrArray) commands = recall_units(schedule, all, error);
+    if (!commands)
+        return false;
     g_autoptr(GPtrArray) groups = groups_new(commands, schedule->request->scope->encoding);
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(group_task_free);
     for (guint i = 0, units = 0; i < groups->len; i++) {

@@ -3,5 +3,5 @@
 
 #include "indexer/workers/schedule.h"
 
-/* Returns when each of the commands has been delivered as a unit. */
-bool parse_units(Schedule *schedule, const GPtrArray *commands, GError **error);
+/* Returns when each of the commands has been recalled or delivered as a unit. */
+bool parse_units(Schedule *schedule, const GPtrArray *all, GError **error);

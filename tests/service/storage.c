@@ -160,7 +160,7 @@ TEST(versions_share_rows_and_a_drop_takes_only_what_is_its_own)
                      "2 snapshots, 2 segments, 4 dictionaries, 4 documents, 4 chunks, 3 units, 1 diagnostics");
     ck_assert_int_eq(refdex("drop", project(), "--version", "v1", NULL).status, 0);
     ck_assert_str_eq(row_counts(),
-                     "1 snapshots, 1 segments, 2 dictionaries, 3 documents, 3 chunks, 2 units, 0 diagnostics");
+                     "1 snapshots, 2 segments, 4 dictionaries, 3 documents, 3 chunks, 2 units, 0 diagnostics");
     ck_assert_str_eq(places(query("definitions", "name", "same", NULL)), "same.c:1");
 
     int64_t id = number(THIS_PROJECT);
@@ -178,11 +178,11 @@ TEST(a_retired_snapshot_is_kept_for_ten_minutes_and_then_collected)
     sql("UPDATE refdex.snapshots SET retired = retired - interval '10 minutes' WHERE project = " THIS_PROJECT);
     index_tree(NULL);
     ck_assert_str_eq(row_counts(),
-                     "3 snapshots, 3 segments, 6 dictionaries, 4 documents, 4 chunks, 3 units, 1 diagnostics");
+                     "2 snapshots, 2 segments, 4 dictionaries, 4 documents, 4 chunks, 3 units, 1 diagnostics");
     sql("UPDATE refdex.snapshots SET retired = retired - interval '2 minutes' WHERE project = " THIS_PROJECT);
     index_tree(NULL);
     ck_assert_str_eq(row_counts(),
-                     "3 snapshots, 3 segments, 6 dictionaries, 3 documents, 3 chunks, 2 units, 0 diagnostics");
+                     "1 snapshots, 2 segments, 4 dictionaries, 3 documents, 3 chunks, 2 units, 0 diagnostics");
     ck_assert_str_eq(places(query("definitions", "name", "after", NULL)), "changed.c:1");
 }
 
@@ -239,10 +239,12 @@ static Unit *add_unit(Ledger *ledger, Unit model, const char *path, const char *
     unit->errors = model.errors;
     unit->base = model.base;
     unit->is_shared = model.is_shared;
+    unit->inputs = g_bytes_new("", 0);
     if (path) {
         GBytes *facts = facts_builder_finish(keep(facts_builder_new(flags), (GDestroyNotify)facts_builder_free), false);
         Contribution contribution = {g_strdup(path), digest_of(text, strlen(text)),
-                                     digest_of(g_bytes_get_data(facts, NULL), g_bytes_get_size(facts)), facts};
+                                     digest_of(g_bytes_get_data(facts, NULL), g_bytes_get_size(facts)), facts,
+                                     flags & FACTS_WHOLE};
         g_array_append_val(unit->contributions, contribution);
     }
     ck_assert(ledger_add(ledger, unit, NULL));

@@ -8,7 +8,7 @@ static GPtrArray *notes;
 static GPtrArray *try_load(const char *database, GError **error)
 {
     notes = keep(g_ptr_array_new_with_free_func(g_free), (GDestroyNotify)g_ptr_array_unref);
-    return keep(commands_load(scratch_path(database), tree_scope(), tree_files(), notes, error),
+    return keep(commands_load(scratch_path(database), tree_scope(), tree_files(), (Witness){0}, notes, error),
                 (GDestroyNotify)g_ptr_array_unref);
 }
 

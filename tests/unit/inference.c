@@ -64,7 +64,7 @@ TEST_EACH(a_file_without_a_command_gets_a_fitting_one, trees)
     const GPtrArray *files = tree_files();
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) built =
-        commands_load(scratch_path("tree/compile_commands.json"), tree_scope(), files, notes, NULL);
+        commands_load(scratch_path("tree/compile_commands.json"), tree_scope(), files, (Witness){0}, notes, NULL);
     g_autoptr(Inference) inference = inference_new(tree_scope(), files, built);
 
     const Command *command = keep(inference_command(inference, trees[_i].files[0]), (GDestroyNotify)command_free);
