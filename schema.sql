@@ -66,9 +66,9 @@ CREATE TABLE refdex.documents (
     project   integer NOT NULL,
     key       uuid NOT NULL,
     path      bytea NOT NULL,
-    text      uuid,                           -- null if the file is listed without its text
-    functions bytea NOT NULL,                 -- the part of the facts that a page of results needs
-    facts     bytea COMPRESSION lz4 NOT NULL, -- common/packing.h
+    text      uuid,           -- null if the file is listed without its text
+    functions bytea NOT NULL, -- the part of the facts that a page of results needs
+    facts     bytea NOT NULL, -- common/packing.h
     PRIMARY KEY (project, key)
 ) WITH (toast_tuple_target = 4080);
 
@@ -180,6 +180,12 @@ ALTER TABLE refdex.segments ALTER documents SET STORAGE EXTERNAL;
 ALTER TABLE refdex.memos ALTER data SET STORAGE EXTERNAL;
 ALTER TABLE refdex.blocks ALTER data SET STORAGE EXTERNAL;
 ALTER TABLE refdex.dictionaries ALTER data SET STORAGE EXTERNAL;
+
+-- A server that was built without lz4 uses its slower default.
+DO $$ BEGIN
+    ALTER TABLE refdex.documents ALTER facts SET COMPRESSION lz4;
+EXCEPTION WHEN feature_not_supported THEN
+END $$;
 
 -- Each version with its snapshot. Within a project, the one with the lowest `preference` answers by default.
 CREATE VIEW refdex.published AS

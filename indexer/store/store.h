@@ -27,7 +27,7 @@ void store_free(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 
 /* Every writer shares this advisory lock while it holds a project's. */
-#define WRITERS_LOCK "hashtextextended('refdex', 0)"
+#define WRITERS_LOCK "hashtextextended('refdex writers', 0)"
 
 /* For a shard, which holds the project only to read and to write. To lock again does nothing. */
 bool store_unlock(Store *store, GError **error);
