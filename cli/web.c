@@ -5,11 +5,13 @@
 #include "cli/settings.h"
 #include "common/error.h"
 #include "common/files.h"
+#include "common/git_runner.h"
 #include "common/printable.h"
 
 #include <fcntl.h>
 #include <gio/gunixsocketaddress.h>
 #include <stdatomic.h>
+#include <sys/socket.h>
 
 enum {
     HEALTH_SECONDS = 30,
@@ -35,6 +37,8 @@ struct Web {
     int directory, api_socket;
     char *connection;       /* the service's */
     int database_directory; /* which that names as CHILD_FIRST; or -1 */
+    GitRunner *git;         /* here, since the service's user may be unable to read the repositories */
+    int git_socket;
     GPtrArray *settings;
     Part api, nginx;
     GPtrArray *retired; /* services that are finishing their requests after a reload */
@@ -70,6 +74,8 @@ static bool start_api(Web *web, GError **error)
         web->connection,
         "REFDEX_PUBLIC_URL",
         options->public_url.whole,
+        "REFDEX_GIT_SOCKET",
+        "4", /* CHILD_SECOND */
         "HOME",
         is_lent ? "/" : g_getenv("HOME"),
         "PGSERVICE",
@@ -82,7 +88,7 @@ static bool start_api(Web *web, GError **error)
         .environment = (const char *const *)environment->pdata,
         .directory = web->programs,
         .account = web->account,
-        .descriptors = {MAX(web->database_directory, 0)},
+        .descriptors = {MAX(web->database_directory, 0), web->git_socket},
         .input = web->api_socket,
     };
     return start_part(&web->api, &child, error);
@@ -131,6 +137,7 @@ Web *web_new(const Options *options, const Listener *listener, GError **error)
         .path = g_build_filename(options->state, "web", name, NULL),
         .api_socket = -1,
         .database_directory = -1,
+        .git_socket = -1,
         .api = {"refdex-api", .start = start_api},
         .nginx = {"nginx", .start = start_nginx},
         .retired = g_ptr_array_new_with_free_func(g_object_unref),
@@ -201,6 +208,11 @@ static bool choose_connection(Web *web, const Storage *storage, GError **error)
 
 bool web_start(Web *web, const Storage *storage, GCancellable *cancellable, GError **error)
 {
+    int pair[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, pair))
+        return raise_errno(error, "cannot make", "a socket");
+    web->git = git_runner_start(pair[0], storage->connection);
+    web->git_socket = pair[1];
     web->cluster = storage->cluster;
     web->api_socket = open_owned_socket(web->directory, "api.socket", web->account, error);
     return web->api_socket >= 0 && choose_connection(web, storage, error) && start_api(web, error) &&
@@ -290,6 +302,8 @@ void web_stop(Web *web)
         child_stop(web->retired->pdata[i]);
     g_ptr_array_unref(web->retired);
     g_clear_pointer(&web->settings, g_ptr_array_unref);
+    g_clear_pointer(&web->git, git_runner_stop);
+    close_descriptor(&web->git_socket);
     close_descriptor(&web->api_socket);
     close_descriptor(&web->database_directory);
     close_descriptor(&web->directory);

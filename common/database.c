@@ -22,8 +22,10 @@ struct Database {
 };
 
 /* Every statement goes by key, so one plan serves all values, whatever the statistics say of a table just loaded. */
-static const char session_settings[] = "SET jit = off; SET plan_cache_mode = force_generic_plan; "
-                                       "SET enable_seqscan = off; SET client_encoding = 'UTF8'";
+static const char session_settings[] =
+    "SET jit = off; SET plan_cache_mode = force_generic_plan; "
+    "SET enable_seqscan = off; SET client_encoding = 'UTF8'; "
+    "SET standard_conforming_strings = on; SET default_transaction_isolation = 'read committed'";
 
 Database *database_new(const char *connection)
 {
