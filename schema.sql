@@ -16,7 +16,12 @@
 -- therefore ever comes to mean something else, and readers may cache by key. Every key leads with the project. Paths
 -- are bytea, since a file name need not be text. What no snapshot reaches is deleted.
 
-CREATE SCHEMA refdex;
+-- An administrator may have made it, for a role that can make none.
+DO $$ BEGIN
+    IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'refdex') THEN
+        CREATE SCHEMA refdex;
+    END IF;
+END $$;
 
 CREATE TABLE refdex.format (version integer NOT NULL);
 INSERT INTO refdex.format VALUES (1);

@@ -8,7 +8,9 @@ extern const char schema_sql[];
 /* It reads the catalogs, since a name lookup could be answered from before another process made the schema. */
 static const Statement find_schema = {
     "find_schema", "SELECT EXISTS (SELECT FROM pg_class WHERE relnamespace = n.oid AND relname = 'format') "
-                   "FROM pg_namespace n WHERE nspname = 'refdex'"};
+                   "FROM pg_namespace n WHERE nspname = 'refdex' "
+                   "AND EXISTS (SELECT FROM pg_class WHERE relnamespace = n.oid)"};
+static const Statement read_encoding = {"read_encoding", "SELECT current_setting('server_encoding')"};
 static const Statement read_format = {"read_format", "SELECT max(version)::integer FROM refdex.format"};
 
 bool schema_check(Database *database, GError **error)
@@ -33,13 +35,22 @@ bool schema_check(Database *database, GError **error)
     return true;
 }
 
+/* In any other, a run would fail on the first name or message that it cannot hold. */
+static bool check_encoding(Database *database, GError **error)
+{
+    g_autoptr(Rows) rows = database_query(database, &read_encoding, NO_VALUES, error);
+    const char *encoding = rows ? rows_string(rows, 0, 0) : NULL;
+    return rows && (g_str_equal(encoding, "UTF8") || g_str_equal(encoding, "SQL_ASCII") ||
+                    raise_error(error, ERROR_INVALID, "the database's encoding is %s; use one with UTF8", encoding));
+}
+
 static bool make_if_missing(Database *database, GError **error)
 {
     g_autoptr(GError) problem = NULL;
     if (schema_check(database, &problem))
         return true;
     if (problem->code == ERROR_NOT_FOUND)
-        return database_script(database, schema_sql, error);
+        return check_encoding(database, error) && database_script(database, schema_sql, error);
     g_propagate_error(error, g_steal_pointer(&problem));
     return false;
 }
