@@ -10,6 +10,8 @@
 #include "common/postings.h"
 #include "common/terms.h"
 #include "fuzz/targets.h"
+#include "indexer/fresh/inputs.h"
+#include "indexer/fresh/memo.h"
 
 static void walk_facts(const Facts *facts)
 {
@@ -158,10 +160,45 @@ static void check_chunk(Span bytes)
             memcmp(text, bytes.bytes, bytes.size) == 0);
 }
 
+static void check_memo(Span bytes)
+{
+    GError *error = NULL;
+    g_autoptr(GBytes) frame = compress_frame(bytes.bytes, bytes.size);
+    g_auto(Memo) memo = {0};
+    if (!settle(memo_decode(&memo, g_bytes_get_data(frame, NULL), g_bytes_get_size(frame), &error), &error))
+        return;
+    for (guint i = 0; i < memo.report->len; i++)
+        touch_string(memo.report->pdata[i]);
+    for (guint i = 0; i < memo.sightings->len; i++)
+        touch_string(g_array_index(memo.sightings, Sighting, i).name);
+    for (guint i = 0; i < memo.receipts->len; i++) {
+        const Receipt *receipt = &g_array_index(memo.receipts, Receipt, i);
+        memo_receipt(&memo, receipt->path);
+        touch_string(receipt->includes);
+        touch_string(receipt->hints);
+    }
+}
+
+/* The paths in it are looked up, so they lose their slashes, and their root does not exist. */
+static void check_inputs(Span bytes)
+{
+    g_autofree char *confined = g_memdup2(bytes.bytes, bytes.size);
+    for (size_t i = 0; i < bytes.size; i++)
+        confined[i] = confined[i] == '/' || confined[i] == '.' ? '_' : confined[i];
+    const Scope scope = {.root = "/nonexistent/refdex-fuzz", .excludes = (char *[]){NULL}};
+    g_autoptr(Disk) disk = disk_new(&scope, NULL);
+    Unit *unit = unit_new();
+    g_array_append_vals(unit->contributions, (Contribution[2]){0}, 2);
+    unit->inputs = compress_frame(confined, bytes.size);
+    GError *error = NULL;
+    settle(inputs_check(unit, disk, &(bool){false}, &error), &error);
+    unit_free(unit);
+}
+
 void fuzz_stored(Span input)
 {
-    static void (*const checks[])(Span) = {check_facts,      check_postings, check_block, check_manifest,
-                                           check_dictionary, check_grams,    check_chunk};
+    static void (*const checks[])(Span) = {check_facts, check_postings, check_block, check_manifest, check_dictionary,
+                                           check_grams, check_chunk,    check_memo,  check_inputs};
     g_autoptr(Arena) arena = arena_new();
     if (input.size > 0)
         checks[(uint8_t)input.bytes[0] % G_N_ELEMENTS(checks)](
