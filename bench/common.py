@@ -2,12 +2,15 @@
 
 import argparse
 import os
+import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlencode
 
 from corpora import CORPORA, install, lay_out
 
@@ -54,6 +57,18 @@ def milliseconds(action: Callable[[], object]) -> float:
     start = time.perf_counter()
     action()
     return (time.perf_counter() - start) * 1000
+
+
+def median_milliseconds(action: Callable[[], object], repeats: int) -> float:
+    return statistics.median(milliseconds(action) for _ in range(repeats))
+
+
+def get(connection: HTTPConnection, endpoint: str, **parameters: object) -> bytes:
+    connection.request("GET", f"/api/v1/{endpoint}?{urlencode(parameters)}")
+    reply = connection.getresponse()
+    if reply.status != 200:
+        raise SystemExit(reply.read().decode())
+    return reply.read()
 
 
 def sql(state: Path, script: str) -> list[list[str]]:

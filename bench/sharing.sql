@@ -21,14 +21,8 @@ WITH sided AS (
     FROM sided
     WINDOW renumbered AS (PARTITION BY path, line, byte_column, regexp_replace(fact, '(?<=\w)\d+', '#', 'g')),
            reworded AS (PARTITION BY path, line, byte_column, fact)
-), read_cleanly AS (
-    SELECT path FROM clean_files
 )
-SELECT CASE
-           WHEN is_numbered THEN 'counter'
-           WHEN path NOT IN (SELECT path FROM read_cleanly) THEN 'errors'
-           ELSE 'differs'
-       END,
-       project, concat_ws(':', path, nullif(line, 0), nullif(byte_column, 0)), symbol, fact
+SELECT CASE WHEN is_numbered THEN 'counter' ELSE 'differs' END,
+       project, path, concat_ws(':', path, nullif(line, 0), nullif(byte_column, 0)), symbol, fact
 FROM judged WHERE project = other
 ORDER BY path, line, byte_column, fact, project;
