@@ -8,10 +8,10 @@ info:
     counted nor shown, and each invalid byte is one U+FFFD. Paths are relative to the project's root.
 
     Every GET also answers HEAD. A `+` in a query string is a space, so escape values:
-    `curl -G --data-urlencode 'name=operator+'`.
+    `curl -G --data-urlencode 'name=operator+'`. Every answer has an `X-Request-Id`, which the server's log repeats.
 servers:
   - url: /api/v1
-security: []
+security: [{}, {bearer: []}]
 tags:
   - name: Occurrences
     description: Where symbols stand.
@@ -19,6 +19,8 @@ tags:
     description: How symbols and files are joined.
   - name: Files
     description: One file or directory at a time.
+  - name: History
+    description: What git knows, and what differs between versions.
   - name: Service
     description: What is indexed, and how well.
 
@@ -56,6 +58,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Lines"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /references:
@@ -88,6 +94,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Lines"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /symbols:
@@ -121,6 +131,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Lines"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /search:
@@ -158,6 +172,10 @@ paths:
         - $ref: "#/components/parameters/stop"
       responses:
         "200": {$ref: "#/components/responses/Lines"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /unreferenced:
@@ -188,6 +206,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Lines"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /callers:
@@ -221,6 +243,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /callees:
@@ -254,6 +280,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /call-path:
@@ -286,6 +316,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /bases:
@@ -319,6 +353,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /derived:
@@ -352,6 +390,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /overrides:
@@ -385,6 +427,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /overridden:
@@ -418,6 +464,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /targets:
@@ -451,6 +501,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /members:
@@ -484,6 +538,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /specializations:
@@ -517,6 +575,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /includes:
@@ -549,6 +611,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /includers:
@@ -581,6 +647,10 @@ paths:
         - $ref: "#/components/parameters/only"
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /impact:
@@ -625,6 +695,46 @@ paths:
               +int depth_of(struct queue *q) { return q ? q->depth : 0; }
       responses:
         "200": {$ref: "#/components/responses/Graph"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /changes:
+    get:
+      operationId: changes
+      tags: [History]
+      summary: What differs between two versions
+      description: >-
+        The symbols that were added, removed or changed in signature, each with `change`. A removed one stands in `old`, and
+        the rest in `new`, so a path may come once for each. A symbol that only moved is not a change. Projects that lack
+        either version are skipped.
+      parameters:
+        - $ref: "#/components/parameters/old_version"
+        - $ref: "#/components/parameters/new_version"
+        - $ref: "#/components/parameters/change"
+        - $ref: "#/components/parameters/project"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/exclude"
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/role"
+        - $ref: "#/components/parameters/in"
+        - $ref: "#/components/parameters/precise"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/lines"
+        - $ref: "#/components/parameters/context"
+        - $ref: "#/components/parameters/sort"
+        - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/max_chars"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/old_snapshot"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200": {$ref: "#/components/responses/Lines"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /symbol:
@@ -650,6 +760,10 @@ paths:
         - $ref: "#/components/parameters/json_format"
       responses:
         "200": {$ref: "#/components/responses/SymbolDetails"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /file:
@@ -667,9 +781,14 @@ paths:
         - $ref: "#/components/parameters/first_line"
         - $ref: "#/components/parameters/last_line"
         - $ref: "#/components/parameters/precise"
+        - $ref: "#/components/parameters/tokens"
         - $ref: "#/components/parameters/json_format"
       responses:
         "200": {$ref: "#/components/responses/SourceFile"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /outline:
@@ -687,6 +806,10 @@ paths:
         - $ref: "#/components/parameters/json_format"
       responses:
         "200": {$ref: "#/components/responses/Outline"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /tree:
@@ -704,23 +827,105 @@ paths:
         - $ref: "#/components/parameters/json_format"
       responses:
         "200": {$ref: "#/components/responses/Tree"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /raw:
     get:
       operationId: raw
       tags: [Files]
-      summary: The bytes that were indexed
+      summary: The bytes that were indexed, or those of a revision
       description: >-
         Always as `text/plain`, sandboxed, and in the encoding that the file had. A file that is listed
-        without its text is a 404.
+        without its text is a 404, and so is a revision that the index would not store.
       parameters:
         - $ref: "#/components/parameters/file"
+        - $ref: "#/components/parameters/revision"
         - $ref: "#/components/parameters/project"
         - $ref: "#/components/parameters/version"
         - $ref: "#/components/parameters/snapshot"
       responses:
         "200": {$ref: "#/components/responses/Raw"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /history:
+    get:
+      operationId: history
+      tags: [History]
+      summary: The commits of a file or a directory
+      description: >-
+        Newest first, from the commit that was indexed. A file's history follows its renames. Paths that the index leaves
+        out are never named, and commits that changed nothing else are not listed. `limit` and `offset` count commits. A
+        404 says why there is no history.
+      parameters:
+        - $ref: "#/components/parameters/subject"
+        - $ref: "#/components/parameters/project"
+        - $ref: "#/components/parameters/version"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/history_format"
+      responses:
+        "200": {$ref: "#/components/responses/History"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /annotate:
+    get:
+      operationId: annotate
+      tags: [History]
+      summary: The commit that last changed each line
+      description: >-
+        Of the indexed text, in which a line that was not committed has no commit; or of the file at `revision`.
+      parameters:
+        - $ref: "#/components/parameters/file"
+        - $ref: "#/components/parameters/revision"
+        - $ref: "#/components/parameters/project"
+        - $ref: "#/components/parameters/version"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/first_line"
+        - $ref: "#/components/parameters/last_line"
+        - $ref: "#/components/parameters/text_format"
+      responses:
+        "200": {$ref: "#/components/responses/Annotation"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /diff:
+    get:
+      operationId: diff
+      tags: [History]
+      summary: How a file differs between two revisions
+      description: >-
+        The file is named as it is indexed, and renames are followed. Line ends and encodings make no difference.
+      parameters:
+        - $ref: "#/components/parameters/file"
+        - $ref: "#/components/parameters/old_revision"
+        - $ref: "#/components/parameters/new_revision"
+        - $ref: "#/components/parameters/project"
+        - $ref: "#/components/parameters/version"
+        - $ref: "#/components/parameters/snapshot"
+        - $ref: "#/components/parameters/diff_context"
+        - $ref: "#/components/parameters/text_format"
+      responses:
+        "200": {$ref: "#/components/responses/Difference"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /projects:
@@ -735,6 +940,10 @@ paths:
         - $ref: "#/components/parameters/json_format"
       responses:
         "200": {$ref: "#/components/responses/Projects"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /diagnostics:
@@ -755,6 +964,10 @@ paths:
         - $ref: "#/components/parameters/json_format"
       responses:
         "200": {$ref: "#/components/responses/Diagnostics"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /health:
@@ -764,8 +977,11 @@ paths:
       summary: Whether queries can be answered
       description: >-
         200 once they can, even with no project.
+      security: []
       responses:
         "200": {$ref: "#/components/responses/Health"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /metrics:
@@ -783,6 +999,10 @@ paths:
               schema: {type: string}
               example: |
                 refdex_requests_total{endpoint="references",status="200"} 41
+        "304": {$ref: "#/components/responses/NotModified"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /openapi.yaml:
@@ -792,12 +1012,35 @@ paths:
       summary: This specification
       description: >-
         As YAML.
+      security: []
       responses:
         "200": {$ref: "#/components/responses/Specification"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "429": {$ref: "#/components/responses/Busy"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /openapi.json:
+    get:
+      operationId: specificationAsJson
+      tags: [Service]
+      summary: This specification
+      description: >-
+        As JSON.
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/SpecificationAsJson"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "429": {$ref: "#/components/responses/Busy"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
 
 components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: A token from `refdex token add`. A server that has no tokens answers its own machine without one.
+
   parameters:
     name:
       name: name
@@ -853,6 +1096,60 @@ components:
       description: A path. If several projects have it, `project` must choose one.
       schema: {type: string}
       example: src/queue.c
+    subject:
+      name: file
+      in: query
+      description: A file or a directory; the root by default.
+      schema: {type: string}
+      example: src
+    revision:
+      name: revision
+      in: query
+      description: Instead of the indexed text. Give the file's indexed name; renames are followed.
+      schema: {$ref: "#/components/schemas/Revision"}
+      example: HEAD~2
+    old_revision:
+      name: old
+      in: query
+      description: The default is the first parent of `new` or, without that, the indexed commit.
+      schema: {$ref: "#/components/schemas/Revision"}
+      example: v1.4
+    new_revision:
+      name: new
+      in: query
+      description: The default is the indexed text.
+      schema: {$ref: "#/components/schemas/Revision"}
+      example: HEAD
+    old_version:
+      name: old
+      in: query
+      required: true
+      description: The earlier version.
+      schema: {type: string}
+      example: v1
+    new_version:
+      name: new
+      in: query
+      required: true
+      description: The later version.
+      schema: {type: string}
+      example: v2
+    change:
+      name: change
+      in: query
+      explode: false
+      description: Only symbols with any of these changes.
+      schema: {type: array, items: {$ref: "#/components/schemas/Change"}}
+    diff_context:
+      name: context
+      in: query
+      description: Unchanged lines around each change.
+      schema: {type: integer, minimum: 0, maximum: 1000, default: 3}
+    tokens:
+      name: tokens
+      in: query
+      description: Adds `tokens`, for syntax colouring.
+      schema: {type: boolean, default: false}
     directory:
       name: path
       in: query
@@ -944,15 +1241,26 @@ components:
       in: query
       description: >-
         The order of files. `relevance` puts definitions first, built files before inferred ones, and locals last. It
-        is the default for `definitions` and `symbols`.
-      schema: {type: string, enum: [path, relevance]}
+        is the default for `definitions`, `symbols` and `search`. `modified` puts the latest change first: a file's last
+        commit, or its own time if git does not have it as it was indexed.
+      schema: {type: string, enum: [path, relevance, modified]}
     format:
       name: format
       in: query
       description: >-
-        `text` is for reading in a terminal, `grep` is PATH:LINE:COLUMN:TEXT, and `dot` is Graphviz, for answers with
-        edges.
-      schema: {type: string, enum: [json, text, grep, dot], default: json}
+        `text` is for reading in a terminal, `grep` is PATH:LINE:COLUMN:TEXT, `markdown` is for chat, and `dot` is
+        Graphviz, for answers with edges.
+      schema: {type: string, enum: [json, text, grep, markdown, dot], default: json}
+    history_format:
+      name: format
+      in: query
+      description: "`text` is a line for each commit, and `atom` a feed."
+      schema: {type: string, enum: [json, text, atom], default: json}
+    text_format:
+      name: format
+      in: query
+      description: "`text` is for reading in a terminal."
+      schema: {type: string, enum: [json, text], default: json}
     json_format:
       name: format
       in: query
@@ -969,6 +1277,11 @@ components:
       description: >-
         Set by `next` and `more`, to hold later pages to the index that gave the first. Ten minutes after a reindex it
         expires, with a 410.
+      schema: {type: string}
+    old_snapshot:
+      name: old_snapshot
+      in: query
+      description: As `snapshot`, for the old version.
       schema: {type: string}
     offset:
       name: offset
@@ -992,7 +1305,7 @@ components:
       in: query
       description: >-
         Words that a file must all have, `"a phrase"`, `/regex/`, `-` before any term, `OR`, `( )` set off by spaces,
-        and the fields `defs:` `refs:` `full:` `path:` `type:` `kind:` `role:` `in:` `case:`.
+        and the fields `defs:` `refs:` `full:` `path:` `file:` `hist:` `type:` `kind:` `role:` `in:` `case:`.
       schema: {type: string}
       example: defs:tcp_* -path:test
     case:
@@ -1019,6 +1332,9 @@ components:
       schema: {type: string}
 
   headers:
+    ETag:
+      description: Send it as `If-None-Match` to get a 304 while the answer stays the same.
+      schema: {type: string}
     Refdex-Truncated:
       description: Present when a text format shows less than everything.
       schema: {type: string}
@@ -1028,6 +1344,7 @@ components:
     Lines:
       description: Lines, grouped by file and enclosing function. An answer that is cut short never ends as a success.
       headers:
+        ETag: {$ref: "#/components/headers/ETag"}
         Refdex-Truncated: {$ref: "#/components/headers/Refdex-Truncated"}
       content:
         application/json:
@@ -1052,8 +1369,10 @@ components:
                 total_lines: 1
                 more: null
                 links:
-                  view: /api/v1/file?project=demo&version=current&file=src/queue.c
+                  view: /?view=file&project=demo&version=current&file=src/queue.c
                   download: /api/v1/raw?project=demo&version=current&file=src/queue.c
+                  history: /api/v1/history?project=demo&version=current&file=src/queue.c
+                  annotate: /api/v1/annotate?project=demo&version=current&file=src/queue.c
                 functions:
                   - function: {id: 5d1e77a0c3b94f62, name: depth_of, qualified_name: depth_of, line: 2}
                     lines:
@@ -1066,17 +1385,34 @@ components:
         text/plain:
           schema: {type: string}
           example: "src/queue.c:2:43:int depth_of(struct queue *q) { return q->depth; }"
+        text/markdown:
+          schema: {type: string}
     Graph:
       description: Lines, and the edges that the files of this page give.
       headers:
+        ETag: {$ref: "#/components/headers/ETag"}
         Refdex-Truncated: {$ref: "#/components/headers/Refdex-Truncated"}
       content:
         application/json:
           schema:
             allOf:
               - $ref: "#/components/schemas/Answer"
-              - {type: object, required: [edges], properties: {edges: {type: array}}}
+              - {type: object, required: [edges], properties: {edges: {$ref: "#/components/schemas/Edges"}}}
+          example:
+            total: {files: 0, lines: 0, exact: true, omitted: 0}
+            symbols:
+              - {id: 71c0e5b2a94d3f68, name: Error, qualified_name: Error, kind: class, signature: class Error,
+                 project: demo, location: {path: error.h, line: 3, column: 7},
+                 counts: {definitions: 1, declarations: 0, references: 4}}
+              - {id: c48a1f0e6b72d953, name: exception, qualified_name: "std::exception", kind: class,
+                 signature: class exception, project: demo, location: null,
+                 counts: {definitions: 0, declarations: 0, references: 1}}
+            edges: [{from: 71c0e5b2a94d3f68, to: c48a1f0e6b72d953}]
+            files: []
+            next: null
         text/plain:
+          schema: {type: string}
+        text/markdown:
           schema: {type: string}
         text/vnd.graphviz:
           schema: {type: string}
@@ -1091,41 +1427,229 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/SymbolDetails"}
+          example:
+            total: {symbols: 1}
+            symbols:
+              - id: 9f2c41d07be35a18
+                name: depth
+                qualified_name: queue::depth
+                kind: field
+                signature: int depth
+                project: demo
+                location: {path: include/queue.h, line: 1, column: 20}
+                counts: {definitions: 1, declarations: 0, references: 1}
+                doc: How many items wait.
+                type: int
+                size: 4
+                offset: 0
+                bit_offset: 0
+                parent: {id: 3e8b7d51c2a6f049, name: queue, qualified_name: queue, kind: struct}
+                relations: {bases: [], derived: [], overrides: [], overridden: [], targets: [], stored_in: [],
+                            specializations: [], specializes: []}
+            next: null
     SourceFile:
       description: The file.
       content:
         application/json:
           schema: {$ref: "#/components/schemas/SourceFile"}
+          example:
+            project: demo
+            version: current
+            path: limit.c
+            parsed: built
+            errors: 0
+            total_lines: 1
+            first_line: 1
+            last_line: 1
+            links:
+              view: /?view=file&project=demo&version=current&file=limit.c
+              download: /api/v1/raw?project=demo&version=current&file=limit.c
+            text: "int limit = 8;\n"
+            inactive: []
+            includes: []
+            tokens: {comment: [], string: [], number: [1, 13, 1], keyword: [1, 1, 3], directive: []}
+            occurrences:
+              - {line: 1, column: 5, length: 5, symbol: a7d40c3e18b95f26, kind: variable, roles: [definition],
+                 precise: true, link: unreferenced}
+            symbols:
+              - {id: a7d40c3e18b95f26, name: limit, qualified_name: limit, kind: variable, signature: int limit,
+                 project: demo, location: {path: limit.c, line: 1, column: 5},
+                 counts: {definitions: 1, declarations: 0, references: 0}}
     Outline:
       description: The outline.
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Outline"}
+          example:
+            project: demo
+            version: current
+            path: src/queue.c
+            symbols:
+              - {id: 5d1e77a0c3b94f62, name: depth_of, qualified_name: depth_of, kind: function,
+                 signature: int depth_of(struct queue *q), line: 2, column: 5, extent: {first_line: 2, last_line: 2},
+                 children: []}
     Tree:
       description: The entries.
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Tree"}
+          example:
+            project: demo
+            version: current
+            path: src
+            links: {view: "/?view=tree&project=demo&version=current&path=src"}
+            entries:
+              - name: queue.c
+                path: src/queue.c
+                type: file
+                size: 70
+                lines: 2
+                modified: "2026-03-14T09:26:53Z"
+                parsed: built
+                errors: 0
+                content: text
+                links:
+                  view: /?view=file&project=demo&version=current&file=src/queue.c
+                  download: /api/v1/raw?project=demo&version=current&file=src/queue.c
     Projects:
       description: The projects.
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Projects"}
+          example:
+            projects:
+              - name: demo
+                default_version: current
+                versions:
+                  - {name: current, default: true, commit: 8c1f4e7a2b9d03655d1e77a0c3b94f629f2c41d0, history: true,
+                     indexed: "2026-03-14T09:30:00Z", files: 3, bytes: 412,
+                     coverage: {clean: 3, with_errors: 0, spelled: 0, skipped: 0, inferred: 1}}
     Diagnostics:
       description: The units.
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Diagnostics"}
+          example:
+            total: {units: 1}
+            units:
+              - {project: demo, version: current, path: src/main.c, parsed: inferred, errors: 1, failure: null,
+                 diagnostics: [{path: src/main.c, line: 1, column: 10, message: "'config.h' file not found"}]}
+            next: null
     Health:
       description: Queries can be answered.
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Health"}
+          example:
+            {status: ok, version: 0.1.0}
     Raw:
       description: The bytes.
       content:
         text/plain:
           schema: {type: string}
+          example: "int limit = 8;\n"
+    History:
+      description: A page of commits.
+      headers:
+        Refdex-Truncated: {$ref: "#/components/headers/Refdex-Truncated"}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/History"}
+          example:
+            project: demo
+            version: current
+            path: limit.c
+            total: {commits: 2, exact: true}
+            shallow: false
+            next: /api/v1/history?file=limit.c&limit=1&snapshot=52b6e1c07d9a3f48&offset=1
+            commits:
+              - id: 8c1f4e7a2b9d03655d1e77a0c3b94f629f2c41d0
+                parents: [e07b5a3918c64d2f71c0e5b2a94d3f68c48a1f0e]
+                author: Example
+                email: example@example.org
+                date: "2026-03-14T09:26:53Z"
+                subject: Double the limit
+                message: Double the limit
+                total_files: 1
+                files:
+                  - path: limit.c
+                    change: modified
+                    diff: /api/v1/diff?project=demo&file=limit.c&new=8c1f4e7a2b9d03655d1e77a0c3b94f629f2c41d0
+        text/plain:
+          schema: {type: string}
+          example: 8c1f4e7a2b9d 2026-03-14 Example              Double the limit
+        application/atom+xml:
+          schema: {type: string}
+    Annotation:
+      description: The lines, and their commits.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Annotation"}
+          example:
+            project: demo
+            version: current
+            path: limit.c
+            revision: null
+            shallow: false
+            commits:
+              - {id: 8c1f4e7a2b9d03655d1e77a0c3b94f629f2c41d0, parents: [e07b5a3918c64d2f71c0e5b2a94d3f68c48a1f0e],
+                 author: Example, email: example@example.org, date: "2026-03-14T09:26:53Z",
+                 subject: Double the limit, message: Double the limit}
+            lines:
+              - {line: 1, commit: 8c1f4e7a2b9d03655d1e77a0c3b94f629f2c41d0, text: int limit = 8;}
+        text/plain:
+          schema: {type: string}
+          example: 8c1f4e7a2b9d 2026-03-14 Example                  1 int limit = 8;
+    Difference:
+      description: The hunks.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Difference"}
+          example:
+            project: demo
+            version: current
+            path: limit.c
+            old: {revision: e07b5a3918c64d2f71c0e5b2a94d3f68c48a1f0e, path: limit.c}
+            new: {revision: 8c1f4e7a2b9d03655d1e77a0c3b94f629f2c41d0, path: limit.c}
+            total: {added: 1, removed: 1}
+            hunks:
+              - {old_line: 1, old_count: 1, new_line: 1, new_count: 1, lines: ["-int limit = 4;", "+int limit = 8;"]}
+        text/plain:
+          schema: {type: string}
+          example: |
+            --- a/limit.c
+            +++ b/limit.c
+            @@ -1,1 +1,1 @@
+            -int limit = 4;
+            +int limit = 8;
+    SpecificationAsJson:
+      description: The specification.
+      content:
+        application/json:
+          schema: {type: object, required: [openapi, paths], properties: {openapi: {type: string}, paths: {type: object}}}
+    NotModified:
+      description: The answer still has the ETag that `If-None-Match` gave.
+      headers:
+        ETag: {$ref: "#/components/headers/ETag"}
+    Unauthorized:
+      description: The server needs a token, and the request has none or a wrong one.
+      headers:
+        WWW-Authenticate: {description: Names the scheme., schema: {type: string}}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Forbidden:
+      description: The caller is known, and may see nothing. A project that one may not see is a 404 instead.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Busy:
+      description: Too many requests, or too many slow ones.
+      headers:
+        Retry-After: {description: In seconds., schema: {type: integer}}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
     Specification:
       description: The specification.
       content:
@@ -1133,14 +1657,14 @@ components:
           schema: {type: string}
     Refused:
       description: >-
-        400 for an unknown parameter or a bad value; 404 for an unknown id, project, version or file; 405 for another
-        method; 410 for a link whose snapshot has expired.
+        400 for an unknown parameter or a bad value; 404 for an unknown id, project, version, file or revision, or where
+        there is no history; 405 for another method; 410 for a link whose snapshot has expired; 413 for a large body.
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
           example: {type: "about:blank", title: Not Found, status: 404, detail: there is no project 'linxu'}
     Failed:
-      description: 503 while the database cannot be reached.
+      description: 503 while the database cannot be reached, or if git takes too long.
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -1166,6 +1690,16 @@ components:
     Link:
       description: A URL on this server, or null.
       type: [string, "null"]
+    Links:
+      description: Absolute if the server has a public URL. A directory has only `view` and `history`.
+      type: object
+      additionalProperties: false
+      required: [view]
+      properties:
+        view: {type: string, description: Its page in the web front-end.}
+        download: {type: string}
+        history: {type: string, description: Absent without git.}
+        annotate: {type: string, description: "Absent without git, and for a file that is listed without its text."}
     Kind:
       description: Only `includes` and `includers` give the kind `file`.
       type: string
@@ -1214,6 +1748,12 @@ components:
             definitions: {type: integer}
             declarations: {type: integer}
             references: {type: integer}
+        change: {$ref: "#/components/schemas/Change"}
+        old_signature: {type: string, description: Only of a symbol that `changed`.}
+    Change:
+      description: Only `changes` gives it.
+      type: string
+      enum: [added, removed, changed]
     Match:
       type: object
       required: [column, length, symbol, kind, roles, precise]
@@ -1267,16 +1807,24 @@ components:
         errors: {type: integer, description: Of that parse.}
         total_lines: {type: integer, description: "Its lines with a match, shown or not."}
         more: {$ref: "#/components/schemas/Link"}
-        links:
-          type: object
-          required: [view, download]
-          properties:
-            view: {type: string}
-            download: {type: string}
+        links: {$ref: "#/components/schemas/Links"}
         functions:
           description: Empty for a file that a search found with no hit, as by its path.
           type: array
           items: {$ref: "#/components/schemas/Group"}
+    Edges:
+      description: Both ends are in `symbols`. An edge with no line is on the first page.
+      type: array
+      items:
+        type: object
+        required: [from, to]
+        properties:
+          from: {$ref: "#/components/schemas/Id"}
+          to: {$ref: "#/components/schemas/Id"}
+          roles:
+            description: Only of a call that is not made by name.
+            type: array
+            items: {type: string, enum: [virtual, indirect]}
     Answer:
       type: object
       additionalProperties: false
@@ -1297,15 +1845,7 @@ components:
           type: array
           items: {$ref: "#/components/schemas/Id"}
         symbols: {type: array, items: {$ref: "#/components/schemas/Symbol"}}
-        edges:
-          description: Both ends are in `symbols`. An edge with no line is on the first page.
-          type: array
-          items:
-            type: object
-            required: [from, to]
-            properties:
-              from: {$ref: "#/components/schemas/Id"}
-              to: {$ref: "#/components/schemas/Id"}
+        edges: {$ref: "#/components/schemas/Edges"}
         files: {type: array, items: {$ref: "#/components/schemas/File"}}
         next: {$ref: "#/components/schemas/Link"}
         suggestions: {$ref: "#/components/schemas/Suggestions"}
@@ -1353,8 +1893,8 @@ components:
     SourceFile:
       type: object
       additionalProperties: false
-      required: [project, version, path, parsed, errors, total_lines, first_line, last_line, text, inactive, includes,
-                 occurrences, symbols]
+      required: [project, version, path, parsed, errors, total_lines, first_line, last_line, links, text, inactive,
+                 includes, occurrences, symbols]
       properties:
         project: {type: string}
         version: {type: string}
@@ -1364,6 +1904,13 @@ components:
         total_lines: {type: integer}
         first_line: {type: integer}
         last_line: {type: integer}
+        links: {$ref: "#/components/schemas/Links"}
+        tokens:
+          description: >-
+            Only with `tokens=true`. Each list has a line, a column and a length for every line that a token spans.
+          type: object
+          required: [comment, string, number, keyword, directive]
+          additionalProperties: {type: array, items: {type: integer}}
         text: {type: string, description: "Those lines, with LF for each line end."}
         inactive:
           description: Lines that the preprocessor skipped in every parse.
@@ -1419,8 +1966,9 @@ components:
         symbols: {type: array, items: {$ref: "#/components/schemas/OutlineItem"}}
     Tree:
       type: object
-      required: [project, version, path, entries]
+      required: [project, version, path, links, entries]
       properties:
+        links: {$ref: "#/components/schemas/Links"}
         project: {type: string}
         version: {type: string}
         path: {type: string}
@@ -1428,13 +1976,15 @@ components:
           type: array
           items:
             type: object
-            required: [name, path, type, size, lines]
+            required: [name, path, type, size, lines, modified, links]
             properties:
               name: {type: string}
               path: {type: string}
               type: {type: string, enum: [file, directory]}
               size: {type: integer, description: "In bytes, of all that it holds."}
               lines: {type: integer}
+              modified: {type: string, format: date-time, description: "On disk, of the newest file that it holds."}
+              links: {$ref: "#/components/schemas/Links"}
               files: {type: integer, description: "Of a directory, at any depth."}
               parsed: {$ref: "#/components/schemas/Parsed"}
               errors: {type: integer}
@@ -1442,6 +1992,111 @@ components:
                 description: Only `text` is stored.
                 type: string
                 enum: [text, binary, too_large, unreadable]
+    Revision:
+      description: >-
+        A commit id, a tag, a branch or `HEAD`, which is the indexed commit; perhaps with `~N` or `^N`. The indexed
+        commit must reach it.
+      type: string
+    Commit:
+      type: object
+      required: [id, parents, author, email, date, subject, message]
+      properties:
+        id: {type: string}
+        parents: {type: array, items: {type: string}}
+        author: {type: string}
+        email: {type: string}
+        date: {type: string, format: date-time, description: When it was written.}
+        subject: {type: string, description: The first line of the message.}
+        message: {type: string}
+    FileChange:
+      type: object
+      additionalProperties: false
+      required: [path, change, diff]
+      properties:
+        path: {type: string, description: As of that commit.}
+        change: {type: string, enum: [added, modified, removed, renamed]}
+        old_path: {type: string, description: Only if it was renamed.}
+        diff: {$ref: "#/components/schemas/Link"}
+    History:
+      type: object
+      additionalProperties: false
+      required: [project, version, path, total, shallow, next, commits]
+      properties:
+        project: {type: string}
+        version: {type: string}
+        path: {type: string}
+        total:
+          type: object
+          required: [commits, exact]
+          properties:
+            commits: {type: integer}
+            exact: {type: boolean, description: False if there may be more than were counted.}
+        shallow: {type: boolean, description: "The clone is shallow, so its oldest commit stands for all before it."}
+        next: {$ref: "#/components/schemas/Link"}
+        commits:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Commit"
+              - type: object
+                required: [total_files, files]
+                properties:
+                  total_files: {type: integer, description: Those that it changed at or below the path.}
+                  files: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/FileChange"}}
+    Annotation:
+      type: object
+      additionalProperties: false
+      required: [project, version, path, revision, shallow, commits, lines]
+      properties:
+        project: {type: string}
+        version: {type: string}
+        path: {type: string}
+        revision: {type: [string, "null"], description: A commit id; null for the indexed text.}
+        shallow: {type: boolean}
+        commits: {type: array, items: {$ref: "#/components/schemas/Commit"}}
+        lines:
+          type: array
+          items:
+            type: object
+            required: [line, commit, text]
+            properties:
+              line: {type: integer}
+              commit: {type: [string, "null"], description: One of `commits`; null if the line was not committed.}
+              text: {type: string}
+    Side:
+      type: object
+      required: [revision, path]
+      properties:
+        revision: {type: [string, "null"], description: "Null for the indexed text, and before a first commit."}
+        path: {type: [string, "null"], description: The file's name there; null if it did not exist.}
+    Difference:
+      type: object
+      additionalProperties: false
+      required: [project, version, path, old, new, total, hunks]
+      properties:
+        project: {type: string}
+        version: {type: string}
+        path: {type: string}
+        old: {$ref: "#/components/schemas/Side"}
+        new: {$ref: "#/components/schemas/Side"}
+        total:
+          type: object
+          required: [added, removed]
+          properties:
+            added: {type: integer}
+            removed: {type: integer}
+        hunks:
+          description: As in a unified diff.
+          type: array
+          items:
+            type: object
+            required: [old_line, old_count, new_line, new_count, lines]
+            properties:
+              old_line: {type: integer}
+              old_count: {type: integer}
+              new_line: {type: integer}
+              new_count: {type: integer}
+              lines: {type: array, items: {type: string, pattern: "^[-+ ]"}}
     Projects:
       type: object
       required: [projects]
@@ -1457,11 +2112,12 @@ components:
               versions: {type: array, items: {$ref: "#/components/schemas/Version"}}
     Version:
       type: object
-      required: [name, default, commit, indexed, files, bytes, coverage]
+      required: [name, default, commit, history, indexed, files, bytes, coverage]
       properties:
         name: {type: string}
         default: {type: boolean}
         commit: {type: [string, "null"]}
+        history: {type: boolean, description: Whether any of it was indexed from a git repository.}
         indexed: {type: string, format: date-time}
         files: {type: integer}
         bytes: {type: integer}

@@ -33,17 +33,26 @@ const Endpoint endpoints[] = {
     {"includes", RELATING, TAKES(FILE), .select = select_includes, .has_edges = true},
     {"includers", RELATING, TAKES(FILE), .select = select_includers, .has_edges = true},
     {"impact", RELATING, .select = select_impact, .has_edges = true, .takes_content = true},
+    {"changes", (LISTING & ~(TAKES(VERSION) | TAKES(ONLY))) | TAKES(CHANGE) | TAKES(OLD_SNAPSHOT),
+     TAKES(OLD) | TAKES(NEW), .select = select_changes, .is_live = true},
     {"symbol", TAKES(FORMAT) | PROJECTS | PATHS | PAGING | TAKES(KIND), .one_of = CHOOSING, .serve = serve_symbol},
-    {"file", TAKES(FORMAT) | PROJECTS | TAKES(FIRST_LINE) | TAKES(LAST_LINE) | TAKES(PRECISE), TAKES(FILE),
-     .serve = serve_file},
+    {"file", TAKES(FORMAT) | PROJECTS | TAKES(FIRST_LINE) | TAKES(LAST_LINE) | TAKES(PRECISE) | TAKES(TOKENS),
+     TAKES(FILE), .serve = serve_file},
     {"outline", TAKES(FORMAT) | PROJECTS, TAKES(FILE), .serve = serve_outline},
     {"tree", TAKES(FORMAT) | PROJECTS | TAKES(PATH), .serve = serve_tree},
-    {"raw", PROJECTS, TAKES(FILE), .serve = serve_raw, .is_live = true},
+    {"raw", PROJECTS | TAKES(REVISION), TAKES(FILE), .serve = serve_raw, .is_live = true},
+    {"history", TAKES(FORMAT) | PROJECTS | PAGING | TAKES(FILE), .serve = serve_history, .is_live = true,
+     .formats = 1 << FORMAT_TEXT | 1 << FORMAT_ATOM},
+    {"annotate", TAKES(FORMAT) | PROJECTS | TAKES(REVISION) | TAKES(FIRST_LINE) | TAKES(LAST_LINE), TAKES(FILE),
+     .serve = serve_annotate, .is_live = true, .formats = 1 << FORMAT_TEXT},
+    {"diff", TAKES(FORMAT) | PROJECTS | TAKES(OLD) | TAKES(NEW) | TAKES(CONTEXT), TAKES(FILE), .serve = serve_diff,
+     .is_live = true, .formats = 1 << FORMAT_TEXT},
     {"projects", TAKES(FORMAT) | TAKES(PROJECT), .serve = serve_projects, .is_live = true},
     {"diagnostics", TAKES(FORMAT) | PROJECTS | PATHS | PAGING, .serve = serve_diagnostics},
     {"health", .serve = serve_health, .is_open = true, .is_live = true},
     {"metrics", .serve = serve_metrics, .is_live = true},
     {"openapi.yaml", .serve = serve_specification, .needs_no_database = true, .is_open = true},
+    {"openapi.json", .serve = serve_specification_as_json, .needs_no_database = true, .is_open = true},
     {0},
 };
 
@@ -88,10 +97,12 @@ bool endpoint_answer(const Endpoint *endpoint, Worker *worker, Request *request,
 {
     if (!check_request(endpoint, request, error))
         return false;
-    if (renderer_for(request)->is_unlimited) {
+    if (endpoint->select && renderer_for(request)->is_unlimited) {
         request->limit = request_has(request, TAKES(LIMIT)) ? request->limit : UNLIMITED;
         request->lines = request_has(request, TAKES(LINES)) ? request->lines : UNLIMITED;
     }
+    if (endpoint->select == select_changes)
+        request->version = request->new;
     if (endpoint->needs_no_database)
         return endpoint->serve(NULL, reply, error);
 

@@ -1,4 +1,5 @@
 /* refdex-api: the FastCGI service. It reads its database from REFDEX_DB. */
+#include "api/history/git.h"
 #include "api/http/mounts.h"
 #include "api/http/server.h"
 #include "common/listener.h"
@@ -130,6 +131,8 @@ static bool run(int argc, char **argv, GError **error)
     /* A much-used name takes a few megabytes, which would otherwise be mapped and faulted in for each request. */
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    const char *runner = g_getenv("REFDEX_GIT_SOCKET");
+    git_connect(runner ? (int)g_ascii_strtoll(runner, NULL, 10) : -1, g_getenv("REFDEX_DB"));
     server_run((ServerOptions){
         .listener = descriptor,
         .peers = peers,

@@ -1,6 +1,7 @@
 #include "api/request.h"
 
 #include "common/error.h"
+#include "common/git_runner.h"
 
 #include <stddef.h>
 
@@ -133,6 +134,22 @@ static const char *read_roles(const Rule *rule G_GNUC_UNUSED, Arena *arena, cons
     return read_set(arena, value, field, role_of_bit);
 }
 
+const char *change_name(Change change)
+{
+    static const char *const names[CHANGE_COUNT] = {"added", "removed", "changed"};
+    return change < CHANGE_COUNT ? names[change] : NULL;
+}
+
+static const char *change_of_bit(unsigned bit)
+{
+    return change_name(bit);
+}
+
+static const char *read_changes(const Rule *rule G_GNUC_UNUSED, Arena *arena, const char *value, void *field)
+{
+    return read_set(arena, value, field, change_of_bit);
+}
+
 bool symbol_id_parse(const char *text, uint64_t *id)
 {
     if (strlen(text) != 16 || strspn(text, "0123456789abcdefABCDEF") != 16)
@@ -148,6 +165,13 @@ static const char *read_id(const Rule *rule G_GNUC_UNUSED, Arena *arena G_GNUC_U
         return "16 hex digits";
     g_array_append_val(*(GArray **)field, id);
     return NULL;
+}
+
+static const char *read_revision(const Rule *rule G_GNUC_UNUSED, Arena *arena G_GNUC_UNUSED, const char *value,
+                                 void *field)
+{
+    *(const char **)field = value;
+    return git_is_plain_revision(value) ? NULL : REVISION_FORMS;
 }
 
 /* From the right, since a path may hold colons. */
@@ -183,7 +207,8 @@ static const Rule rules[PARAMETER_COUNT] = {
     [PARAMETER_FILE] = {"file", read_string, FIELD(file)},
     [PARAMETER_OLD] = {"old", read_string, FIELD(old)},
     [PARAMETER_NEW] = {"new", read_string, FIELD(new)},
-    [PARAMETER_REVISION] = {"revision", read_string, FIELD(revision)},
+    [PARAMETER_CHANGE] = {"change", read_changes, FIELD(changes), .is_repeatable = true},
+    [PARAMETER_REVISION] = {"revision", read_revision, FIELD(revision)},
     [PARAMETER_PROJECT] = {"project", read_strings, FIELD(projects), .is_repeatable = true},
     [PARAMETER_VERSION] = {"version", read_string, FIELD(version)},
     [PARAMETER_PATH] = {"path", read_paths, FIELD(paths), .is_repeatable = true},
@@ -301,15 +326,9 @@ const char *parameter_list(Arena *arena, Parameters parameters, const char *conj
     return arena_copy(arena, list->str, list->len);
 }
 
-GString *link_new(Arena *arena, const char *endpoint)
-{
-    GString *link = arena_new_string(arena, 255);
-    return g_string_append_c(g_string_append(g_string_append(link, API_ROOT), endpoint), '?');
-}
-
 void link_add(GString *link, Parameter parameter, const char *value)
 {
-    if (link->str[link->len - 1] != '?')
+    if (link->len == 0 || link->str[link->len - 1] != '?')
         g_string_append_c(link, '&');
     g_string_append_c(g_string_append(link, rules[parameter].name), '=');
     g_string_append_uri_escaped(link, value, "/:,", false);
@@ -317,7 +336,8 @@ void link_add(GString *link, Parameter parameter, const char *value)
 
 GString *request_link(const Request *request, Parameters without)
 {
-    GString *link = link_new(request->arena, request->endpoint);
+    GString *link = g_string_append(arena_new_string(request->arena, 255), request->public_url);
+    g_string_append_c(g_string_append(g_string_append(link, API_ROOT), request->endpoint), '?');
     for (guint i = 0; i < request->arguments->len; i++) {
         Argument argument = g_array_index(request->arguments, Argument, i);
         if (!(without & PARAMETER_BIT(argument.parameter)))

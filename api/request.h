@@ -9,6 +9,8 @@
 
 #define API_ROOT "/api/v1/"
 
+#define REVISION_FORMS "a commit id, a tag, a branch or HEAD, perhaps with ~N or ^N"
+
 /* The value of `limit` or `lines` that cuts nothing. */
 #define UNLIMITED UINT32_MAX
 
@@ -33,6 +35,7 @@ typedef enum {
     PARAMETER_FILE,
     PARAMETER_OLD,
     PARAMETER_NEW,
+    PARAMETER_CHANGE,
     PARAMETER_REVISION,
     PARAMETER_PROJECT,
     PARAMETER_VERSION,
@@ -69,6 +72,7 @@ typedef uint64_t Parameters;
 typedef enum { FORMAT_JSON, FORMAT_TEXT, FORMAT_GREP, FORMAT_DOT, FORMAT_MARKDOWN, FORMAT_ATOM } Format;
 typedef enum { SORT_PATH, SORT_RELEVANCE, SORT_MODIFIED } Sort;
 typedef enum { MATCH_EXACT, MATCH_PREFIX, MATCH_SUBSTRING, MATCH_REGEX, MATCH_BEST } MatchMode;
+typedef enum { CHANGE_ADDED, CHANGE_REMOVED, CHANGE_CHANGED, CHANGE_COUNT } Change;
 typedef enum { CASE_YES, CASE_NO, CASE_AUTO } LetterCase;
 
 typedef struct {
@@ -91,7 +95,7 @@ typedef struct {
     GArray *ids; /* of uint64_t */
     Place at;
     GPtrArray *projects, *paths, *excludes;
-    uint32_t kinds, roles; /* sets; 0 if not given */
+    uint32_t kinds, roles, changes; /* sets; 0 if not given */
     bool precise, body, tokens;
     uint32_t depth, first_line, last_line, limit, lines, context, offset, start, stop, max_chars;
     MatchMode match;
@@ -117,6 +121,13 @@ static inline bool request_has(const Request *request, Parameters any)
     return (request->given & any) != 0;
 }
 
+static inline bool request_admits_change(const Request *request, Change change)
+{
+    return !request->changes || request->changes >> change & 1;
+}
+
+/* NULL for a number that is no Change. */
+const char *change_name(Change change);
 const char *parameter_name(Parameter parameter);
 const char *format_name(Format format);
 /* "name, id or at", for a message. */
@@ -127,6 +138,4 @@ bool symbol_id_parse(const char *text, uint64_t *id);
 
 /* The URL of this request less some parameters, ready for link_add(). */
 GString *request_link(const Request *request, Parameters without);
-/* The URL of an endpoint, likewise. */
-GString *link_new(Arena *arena, const char *endpoint);
 void link_add(GString *link, Parameter parameter, const char *value);

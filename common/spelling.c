@@ -81,12 +81,22 @@ static const char *word_of(Scan *scan, Token token)
     return g_string_append_len(scan->word, scan->lexer.text + token.offset, token.length)->str;
 }
 
-static bool is_keyword(Scan *scan, Token token)
+static inline bool keywords_have(const Keywords *keywords, const char *word, size_t size)
 {
-    if (token.length > KEYWORD_MAX_BYTES ||
-        !(scan->keywords->lengths[(uint8_t)scan->lexer.text[token.offset]] >> token.length & 1))
+    if (size > KEYWORD_MAX_BYTES || !(keywords->lengths[(uint8_t)*word] >> size & 1))
         return false;
-    return g_hash_table_contains(scan->keywords->words, word_of(scan, token));
+    char terminated[KEYWORD_MAX_BYTES + 1] = "";
+    return g_hash_table_contains(keywords->words, memcpy(terminated, word, size));
+}
+
+bool spelling_is_keyword(Language language, const char *word, size_t size)
+{
+    return keywords_have(keywords_of(language), word, size);
+}
+
+static bool is_keyword(const Scan *scan, Token token)
+{
+    return keywords_have(scan->keywords, scan->lexer.text + token.offset, token.length);
 }
 
 /* Names must come in order. */

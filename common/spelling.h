@@ -16,3 +16,6 @@ typedef struct {
 /* Appends SpelledHits in order of position. LANGUAGE_OTHER has none. */
 void spelling_find(const char *text, size_t size, const Lines *lines, const Facts *facts, Language language,
                    GArray *hits);
+
+/* The word is not empty. */
+bool spelling_is_keyword(Language language, const char *word, size_t size);

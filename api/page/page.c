@@ -24,6 +24,9 @@ typedef struct {
     SymbolSet *symbols;
     GArray *edges;
     GHashTable *edge_set;
+
+    const Snapshot *linked; /* that of the latest file */
+    const Repository *repositories;
 } Page;
 
 Window page_window(const Request *request, uint32_t total)
@@ -57,29 +60,43 @@ static const char *sequel_link(const Selection *selection, Window window)
     return link->str;
 }
 
+const char *page_next_link(const Query *query, Window window)
+{
+    return next_link(query, query->request, window, 0);
+}
+
 json_t *page_head_value(const Query *query, Window window, const char *noun)
 {
     return json_pack("{s{sI} so}", "total", noun, (json_int_t)window.total, "next",
-                     value_of_string(next_link(query, query->request, window, 0)));
+                     value_of_string(page_next_link(query, window)));
 }
 
-static const char *file_link(Arena *arena, const char *endpoint, File file)
+/* A path may be in both versions, or in the old one alone, so `only` would not do. */
+static GString *changes_link(const Page *page, File file, Parameters without)
 {
-    GString *link = link_new(arena, endpoint);
+    const Request *request = page->selection->sequel;
+    GString *link = request_link(request, without | TAKES(PROJECT) | TAKES(PATH) | TAKES(CHANGE));
     link_add(link, PARAMETER_PROJECT, file.snapshot->name);
-    link_add(link, PARAMETER_VERSION, file.snapshot->version);
-    link_add(link, PARAMETER_FILE, file_path(file));
-    return link->str;
+    link_add(link, PARAMETER_PATH, arena_printf(page->query->scratch, ":(literal)%s", file_path(file)));
+    bool is_old = file.snapshot != query_snapshot(page->query, file.snapshot->project);
+    for (Change change = 0; change < CHANGE_COUNT; change++)
+        if (is_old == (change == CHANGE_REMOVED) && request_admits_change(request, change))
+            link_add(link, PARAMETER_CHANGE, change_name(change));
+    return link;
 }
 
 static const char *more_link(const Page *page, File file)
 {
+    const Selection *selection = page->selection;
     /* Which symbols a ranked page has depends on its place. */
-    Parameters paging = page->selection->is_ranked ? 0 : TAKES(OFFSET) | TAKES(LIMIT) | TAKES(START) | TAKES(STOP);
-    GString *link = request_link(page->selection->sequel, paging | TAKES(LINES) | TAKES(SNAPSHOT) | TAKES(ONLY));
+    Parameters paging = selection->is_ranked ? 0 : TAKES(OFFSET) | TAKES(LIMIT) | TAKES(START) | TAKES(STOP);
+    Parameters without = paging | TAKES(LINES) | TAKES(SNAPSHOT) | TAKES(ONLY);
+    GString *link = selection->changes ? changes_link(page, file, without) : request_link(selection->sequel, without);
     link_add(link, PARAMETER_LINES, "all");
     link_add(link, PARAMETER_SNAPSHOT, query_snapshot_token(page->query));
-    link_add(link, PARAMETER_ONLY, arena_printf(page->query->scratch, "%s/%s", file.snapshot->name, file_path(file)));
+    if (!selection->changes)
+        link_add(link, PARAMETER_ONLY,
+                 arena_printf(page->query->scratch, "%s/%s", file.snapshot->name, file_path(file)));
     return link->str;
 }
 
@@ -188,23 +205,54 @@ static bool collect_symbols(Page *page, GError **error)
     return selection->edge_shape == EDGES_NONE || collect_edges(page, error);
 }
 
+static const SymbolChange *change_of(const Selection *selection, uint64_t id)
+{
+    return selection->changes ? g_hash_table_lookup(selection->changes, &id) : NULL;
+}
+
+/* The one that knows the symbol. */
+static const Query *query_of(const Selection *selection, const Symbol *symbol)
+{
+    const SymbolChange *change = change_of(selection, symbol->id);
+    return change && change->change == CHANGE_REMOVED ? selection->old_query : selection->query;
+}
+
+static int compare_removed_last(const void *left, const void *right, void *data)
+{
+    const Selection *selection = data;
+    return (query_of(selection, *(Symbol *const *)left) != selection->query) -
+           (query_of(selection, *(Symbol *const *)right) != selection->query);
+}
+
 static bool write_symbols(Page *page, GError **error)
 {
-    const Query *query = page->query;
-    const GPtrArray *symbols = page->symbols->list;
-    for (guint first = 0; first < symbols->len && !page->sink.is_full; first += SYMBOLS_PER_TRIP) {
+    const Selection *selection = page->selection;
+    GPtrArray *symbols = page->symbols->list;
+    if (selection->changes)
+        g_ptr_array_sort_with_data(symbols, compare_removed_last, (void *)selection);
+    for (guint first = 0, count; first < symbols->len && !page->sink.is_full; first += count) {
+        const Query *query = query_of(selection, symbols->pdata[first]);
+        for (count = MIN(symbols->len - first, SYMBOLS_PER_TRIP);
+             query_of(selection, symbols->pdata[first + count - 1]) != query;)
+            count--;
         ArenaMark mark = arena_mark(query->scratch);
-        guint count = MIN(symbols->len - first, SYMBOLS_PER_TRIP);
         const Summary *summaries = summaries_load(query, terms_new(query, query->scratch), query->scratch,
                                                   (const Symbol *const *)symbols->pdata + first, count, error);
         if (!summaries)
             return false;
         Shelf *shelf = first == 0 ? page->first_shelf : shelf_new(query, query->scratch);
-        const AnswerSymbol *described = summaries_describe(summaries, count, shelf, query->scratch, error);
+        AnswerSymbol *described = summaries_describe(summaries, count, shelf, query->scratch, error);
         if (!described)
             return false;
-        for (guint i = 0; i < count && !page->sink.is_full; i++)
-            page->renderer->symbol(&page->sink, &described[i]);
+        for (AnswerSymbol *symbol = described; symbol < described + count && !page->sink.is_full; symbol++) {
+            const SymbolChange *change = change_of(selection, symbol->id);
+            if (change) {
+                symbol->change = change_name(change->change);
+                symbol->signature = change->signature;
+                symbol->old_signature = change->old_signature;
+            }
+            page->renderer->symbol(&page->sink, symbol);
+        }
         arena_rewind(query->scratch, mark);
         if (!reply_flush(page->reply, error))
             return false;
@@ -225,9 +273,14 @@ static bool write_edges(Page *page, GError **error)
     return true;
 }
 
-static void write_file(Page *page, Shelf *shelf, const Found *found)
+static bool write_file(Page *page, Shelf *shelf, const Found *found, GError **error)
 {
     const Query *query = page->query;
+    if (page->renderer->has_links && page->linked != found->file.snapshot) {
+        page->linked = found->file.snapshot;
+        if (!(page->repositories = repositories_of(query, page->linked, error)))
+            return false;
+    }
     ArenaMark mark = arena_mark(query->scratch);
     const Document *document = file_document(found->file);
     AnswerFile file = {
@@ -239,14 +292,16 @@ static void write_file(Page *page, Shelf *shelf, const Found *found)
         .total_lines = found->lines,
         .more = found->lines > query->request->lines ? more_link(page, found->file) : NULL,
     };
-    if (page->renderer->has_links) {
-        file.links.view = view_link(query->request, query->scratch, file.project, file.version, file.path);
-        file.links.download = file_link(query->scratch, "raw", found->file);
-    }
+    if (page->renderer->has_links)
+        file.links = file_links(query, page->repositories, found->file);
     read_shown_marks(page, found);
     present_lines(query->request, query->scratch, shelf_excerpt(shelf, found->file), page->marks, &file);
+    for (const AnswerLine *line = file.lines; page->selection->changes && line < file.lines + file.line_count; line++)
+        for (AnswerMatch *match = line->matches; match < line->matches + line->match_count; match++)
+            match->change = change_name(change_of(page->selection, match->symbol)->change);
     page->renderer->file(&page->sink, &file);
     arena_rewind(query->scratch, mark);
+    return true;
 }
 
 static bool write_shelf(Page *page, Shelf *shelf, uint32_t first, uint32_t end, GError **error)
@@ -262,8 +317,7 @@ static bool write_shelf(Page *page, Shelf *shelf, uint32_t first, uint32_t end, 
             return false;
     }
     for (uint32_t i = first; i < end && !page->sink.is_full; i++) {
-        write_file(page, shelf, &page->found[i]);
-        if (!reply_flush(page->reply, error))
+        if (!write_file(page, shelf, &page->found[i], error) || !reply_flush(page->reply, error))
             return false;
     }
     return true;

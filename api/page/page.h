@@ -17,5 +17,7 @@ typedef struct {
 } Window;
 
 Window page_window(const Request *request, uint32_t total);
+/* NULL after the last page. */
+const char *page_next_link(const Query *query, Window window);
 /* `total` and `next`, for a list that has a shape of its own. */
 json_t *page_head_value(const Query *query, Window window, const char *noun);

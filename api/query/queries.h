@@ -12,4 +12,4 @@ Selector select_bases, select_derived, select_overrides, select_overridden, sele
     select_specializations;
 Selector select_unreferenced;
 Selector select_includes, select_includers;
-Selector select_impact;
+Selector select_impact, select_changes;

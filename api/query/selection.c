@@ -1,5 +1,6 @@
 #include "api/query/selection.h"
 
+#include "api/history/recent.h"
 #include "api/read/shelf.h"
 
 /* What is wanted of one part of a term. */
@@ -447,5 +448,6 @@ bool selection_finish(Selection *selection, GError **error)
     count_files(selection);
     if (selection->is_narrowed && request->sort == SORT_RELEVANCE)
         (selection->is_ranked ? sort_by_subjects : sort_by_relevance)(selection);
-    return true;
+    return !selection->is_narrowed || request->sort != SORT_MODIFIED ||
+           files_sort_by_time(selection->query, selection->found, error);
 }

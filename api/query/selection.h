@@ -39,6 +39,12 @@ typedef struct {
 } Found;
 
 typedef struct {
+    Change change;
+    const char *signature;
+    const char *old_signature; /* NULL unless it changed */
+} SymbolChange;
+
+typedef struct {
     const Query *query;
     bool is_narrowed; /* by the request's filters */
     bool is_precise;
@@ -53,6 +59,10 @@ typedef struct {
     bool lists_subjects;   /* as `touched` */
     const Request *sequel; /* what links repeat, if not the request itself */
     const char *sought;    /* the name or word to suggest others for, if nothing is found */
+
+    /* For a comparison of versions. The files of removed symbols are the old query's. */
+    const Query *old_query;
+    GHashTable *changes; /* from a pointer to a symbol's id, to its SymbolChange */
 
     /* For a search that stopped early; see api/search/stretch.h. */
     const char *stopped;

@@ -59,6 +59,8 @@ static void write_edge(Sink *sink, const AnswerEdge *edge)
     json_t *value = json_object();
     put(value, "from", value_of_id(edge->from));
     put(value, "to", value_of_id(edge->to));
+    if (edge->roles)
+        put(value, "roles", value_of_roles(edge->roles));
     write_element(sink, SECTION_EDGES, value);
 }
 
@@ -123,10 +125,6 @@ static json_t *groups_value(const AnswerFile *file)
 
 static void write_file(Sink *sink, const AnswerFile *file)
 {
-    json_t *links = json_object();
-    put(links, "view", value_of_string(file->links.view));
-    put(links, "download", value_of_string(file->links.download));
-
     json_t *value = json_object();
     put(value, "project", value_of_string(file->project));
     put(value, "version", value_of_string(file->version));
@@ -135,7 +133,7 @@ static void write_file(Sink *sink, const AnswerFile *file)
     put(value, "errors", json_integer(file->errors));
     put(value, "total_lines", json_integer(file->total_lines));
     put(value, "more", value_of_string(file->more));
-    put(value, "links", links);
+    put(value, "links", value_of_links(file->links));
     put(value, "functions", groups_value(file));
     write_element(sink, SECTION_FILES, value);
 }

@@ -80,25 +80,54 @@ json_t *value_of_symbol(const AnswerSymbol *symbol)
     put(value, "project", value_of_string(symbol->project));
     put(value, "location", location_value(symbol));
     put(value, "counts", counts);
+    if (symbol->change)
+        put(value, "change", value_of_string(symbol->change));
+    if (symbol->old_signature)
+        put(value, "old_signature", value_of_string(symbol->old_signature));
     return value;
 }
 
-json_t *value_of_match(const AnswerMatch *match)
+json_t *value_of_roles(uint32_t set)
 {
     json_t *roles = json_array();
-    for (uint32_t rest = match->roles; rest; rest &= rest - 1) {
+    for (uint32_t rest = set; rest; rest &= rest - 1) {
         const char *name = role_name(rest & -rest);
         if (name)
             json_array_append_new(roles, json_string_nocheck(name));
     }
+    return roles;
+}
+
+json_t *value_of_match(const AnswerMatch *match)
+{
     json_t *value = json_object();
     put(value, "column", json_integer(match->column));
     put(value, "length", json_integer(match->length));
     put(value, "symbol", value_of_id(match->symbol));
     put(value, "kind", value_of_string(kind_name(match->kind)));
-    put(value, "roles", roles);
+    put(value, "roles", value_of_roles(match->roles));
     put(value, "precise", json_boolean(!(match->roles & ROLE_SPELLED)));
     return value;
+}
+
+json_t *value_of_links(AnswerLinks links)
+{
+    json_t *value = json_object();
+    put(value, "view", value_of_string(links.view));
+    if (links.download)
+        put(value, "download", value_of_string(links.download));
+    if (links.history)
+        put(value, "history", value_of_string(links.history));
+    if (links.annotate)
+        put(value, "annotate", value_of_string(links.annotate));
+    return value;
+}
+
+const char *text_of_time(int64_t seconds)
+{
+    const int64_t end_of_9999 = 253402300799;
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(CLAMP(seconds, 0, end_of_9999));
+    return arena_own(thread_arena, g_date_time_format_iso8601(time), g_free);
 }
 
 /* Called for every comma, so the usual case stays inline. */

@@ -19,7 +19,11 @@ json_t *value_of_string(const char *text);
 json_t *value_of_strings(const GPtrArray *strings);
 json_t *value_of_id(uint64_t id);
 json_t *value_of_symbol(const AnswerSymbol *symbol);
+json_t *value_of_roles(uint32_t set);
 json_t *value_of_match(const AnswerMatch *match);
+json_t *value_of_links(AnswerLinks links);
+/* As ISO 8601 in UTC. */
+const char *text_of_time(int64_t seconds);
 
 /* The key is a literal. */
 #define put(object, key, value) json_object_setn_new_nocheck((object), (key), sizeof(key) - 1, (value))

@@ -1,9 +1,11 @@
 /* file: a file's text, with where each name in it leads. */
+#include "api/page/links.h"
 #include "api/page/present.h"
 #include "api/query/usage.h"
 #include "api/read/summary.h"
 #include "api/resources/places.h"
 #include "api/resources/resources.h"
+#include "api/resources/tokens.h"
 #include "common/spelling.h"
 
 /* The link classes of a name where it is defined, and anywhere else. */
@@ -16,6 +18,7 @@ typedef struct {
     File file;
     const Source *source;
     const Facts *facts;
+    const Repository *repositories;
     LineRange range;
 
     GArray *marks;
@@ -184,9 +187,12 @@ static json_t *head_value(const View *view)
     put(head, "errors", json_integer(file_document(view->file)->errors));
     put(head, "total_lines", json_integer(view->source->lines.count));
     json_object_update(head, value_of_range(view->range.first, view->range.last));
+    put(head, "links", value_of_links(file_links(view->query, view->repositories, view->file)));
     put(head, "text", text_value(view));
     put(head, "inactive", inactive_value(view));
     put(head, "includes", includes_value(view));
+    if (view->query->request->tokens)
+        put(head, "tokens", tokens_value(view->source, file_document(view->file)->language, view->range));
     return head;
 }
 
@@ -242,6 +248,7 @@ bool serve_file(const Query *query, Reply *reply, GError **error)
     };
     if (!query_find_file(query, query->request->file, &view.file, error) ||
         !(view.source = source_read(query, query->arena, view.file, error)) ||
+        !(view.repositories = repositories_of(query, view.file.snapshot, error)) ||
         !(view.facts = file_read_facts(query, query->arena, view.file, error)))
         return false;
     view.range = (LineRange){query->request->first_line, MIN(query->request->last_line, view.source->lines.count)};

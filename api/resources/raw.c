@@ -1,5 +1,5 @@
-/* raw: a file's bytes, as they were indexed. */
-#include "api/read/shelf.h"
+/* raw: a file's bytes, as they were indexed or at a revision. */
+#include "api/history/revision.h"
 #include "api/resources/resources.h"
 #include "common/encoding.h"
 
@@ -25,11 +25,22 @@ static bool read_bytes_of(const Query *query, File file, Span *bytes, GError **e
     return original != NULL;
 }
 
+static bool read_revision(const Query *query, File file, Span *bytes, GError **error)
+{
+    g_autoptr(Git) git = git_open_at(query, file.snapshot, file_path(file), error);
+    Revision revision;
+    if (!git || !revision_find(git, file, query->request->revision, &revision, error))
+        return false;
+    *bytes = revision.blob.bytes;
+    return true;
+}
+
 bool serve_raw(const Query *query, Reply *reply, GError **error)
 {
     File file;
     Span bytes = {0};
-    if (!query_find_file(query, query->request->file, &file, error) || !read_bytes_of(query, file, &bytes, error))
+    if (!query_find_file(query, query->request->file, &file, error) ||
+        !(query->request->revision ? read_revision : read_bytes_of)(query, file, &bytes, error))
         return false;
     reply->content_type = g_utf8_validate_len(bytes.bytes, bytes.size, NULL) ? TYPE_TEXT : "text/plain";
     reply->filename = arena_own(query->arena, g_path_get_basename(file_path(file)), g_free);

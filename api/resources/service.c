@@ -1,8 +1,6 @@
-/* health, openapi.yaml and projects. */
+/* health and projects. */
 #include "api/render/values.h"
 #include "api/resources/resources.h"
-
-extern const char openapi_yaml[];
 
 /* Opening the query has shown that the database answers. */
 bool serve_health(const Query *query G_GNUC_UNUSED, Reply *reply, GError **error G_GNUC_UNUSED)
@@ -10,18 +8,11 @@ bool serve_health(const Query *query G_GNUC_UNUSED, Reply *reply, GError **error
     return value_reply(reply, json_pack("{ss ss}", "status", "ok", "version", REFDEX_VERSION));
 }
 
-bool serve_specification(const Query *query G_GNUC_UNUSED, Reply *reply, GError **error G_GNUC_UNUSED)
-{
-    reply->content_type = "application/yaml";
-    g_string_append(reply->body, openapi_yaml);
-    return true;
-}
-
 static const Statement project_versions = {
     "api_project_versions",
     "SELECT v.project, v.project_name, v.version, v.preference = 1, s.commit,"
     "       to_char(s.indexed AT TIME ZONE 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS\"Z\"'), s.bytes,"
-    "       s.clean, s.with_errors, s.spelled, s.skipped, s.inferred"
+    "       s.clean, s.with_errors, s.spelled, s.skipped, s.inferred, cardinality(s.repositories) > 0"
     " FROM refdex.published v JOIN refdex.snapshots s ON s.project = v.project AND s.id = v.snapshot"
     " WHERE v.project = ANY ($1::integer[]) ORDER BY v.project_name, v.preference",
 };
@@ -34,6 +25,7 @@ static json_t *version_value(const Rows *rows, int row)
     put(value, "name", value_of_string(rows_string(rows, row, 2)));
     put(value, "default", json_boolean(rows_boolean(rows, row, 3)));
     put(value, "commit", value_of_string(rows_string(rows, row, 4)));
+    put(value, "history", json_boolean(rows_boolean(rows, row, 12)));
     put(value, "indexed", value_of_string(rows_string(rows, row, 5)));
     put(value, "files", json_integer(clean + with_errors + spelled + skipped));
     put(value, "bytes", json_integer(rows_integer(rows, row, 6)));

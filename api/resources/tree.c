@@ -1,4 +1,5 @@
 /* tree: a directory's entries, from the manifest alone. */
+#include "api/page/links.h"
 #include "api/resources/places.h"
 #include "api/resources/resources.h"
 
@@ -10,15 +11,20 @@ static const char *const content_names[] = {
 };
 
 /* The entry that starts at *next, which moves past all that the entry holds. */
-static json_t *entry_value(const Manifest *manifest, size_t prefix_size, uint32_t *next)
+static json_t *entry_value(const Query *query, const Repository *repositories, const Snapshot *snapshot,
+                           size_t prefix_size, uint32_t *next)
 {
-    const Document *first = &manifest->documents[*next];
+    const Manifest *manifest = snapshot->manifest;
+    File file = {snapshot, *next};
+    const Document *first = file_document(file);
     const char *path = manifest_path(manifest, *next);
     size_t size = prefix_size + strcspn(path + prefix_size, "/");
     json_int_t bytes = 0, lines = 0, files = 0;
+    int64_t modified = 0;
     for (; *next < manifest->document_count && strncmp(manifest_path(manifest, *next), path, size + 1) == 0; ++*next) {
         bytes += (json_int_t)manifest->documents[*next].size;
         lines += manifest->documents[*next].lines;
+        modified = MAX(modified, manifest->documents[*next].modified);
         files++;
     }
 
@@ -28,12 +34,16 @@ static json_t *entry_value(const Manifest *manifest, size_t prefix_size, uint32_
     put(value, "type", value_of_string(path[size] ? "directory" : "file"));
     put(value, "size", json_integer(bytes));
     put(value, "lines", json_integer(lines));
+    put(value, "modified", value_of_string(text_of_time(modified / 1000 / G_USEC_PER_SEC)));
     if (path[size]) {
         put(value, "files", json_integer(files));
+        put(value, "links",
+            value_of_links(directory_links(query, repositories, snapshot, arena_copy(query->scratch, path, size + 1))));
     } else {
         put(value, "parsed", value_of_string(parsed_name(first->parsed)));
         put(value, "errors", json_integer(first->errors));
         put(value, "content", value_of_string(content_names[first->content]));
+        put(value, "links", value_of_links(file_links(query, repositories, file)));
     }
     return value;
 }
@@ -50,12 +60,16 @@ bool serve_tree(const Query *query, Reply *reply, GError **error)
 
     const Manifest *manifest = first.snapshot->manifest;
     size_t size = strlen(prefix);
-    ListWriter list = list_begin(
-        reply, value_of_place(first.snapshot, arena_copy(query->arena, prefix, size - (size > 0))), "entries");
+    const Repository *repositories = repositories_of(query, first.snapshot, error);
+    if (!repositories)
+        return false;
+    json_t *head = value_of_place(first.snapshot, arena_copy(query->arena, prefix, size - (size > 0)));
+    put(head, "links", value_of_links(directory_links(query, repositories, first.snapshot, prefix)));
+    ListWriter list = list_begin(reply, head, "entries");
     for (uint32_t next = first.document;
          next < manifest->document_count && g_str_has_prefix(manifest_path(manifest, next), prefix);) {
         ArenaMark mark = arena_mark(query->scratch);
-        if (!list_add(&list, entry_value(manifest, size, &next), error))
+        if (!list_add(&list, entry_value(query, repositories, first.snapshot, size, &next), error))
             return false;
         arena_rewind(query->scratch, mark);
     }

@@ -103,6 +103,18 @@ static Clause *take_regex(Parser *parser)
     return take_until_blank(parser, CLAUSE_TEXT, start);
 }
 
+static bool opens_regex(const char *text)
+{
+    return *text == '/' && !strchr(BLANKS "/*=", text[1]);
+}
+
+static bool has_regex(const Parser *parser, const char *text)
+{
+    Parser ahead = {parser->arena, parser->q, text, parser->letter_case, NULL};
+    const Clause *clause = opens_regex(text) ? take_regex(&ahead) : NULL;
+    return clause && clause->type == CLAUSE_REGEX;
+}
+
 static Clause *read_case(Parser *parser, Clause *clause)
 {
     Request *request = request_new(parser->arena, "", TAKES(CASE));
@@ -128,9 +140,9 @@ static const struct {
     const char *name;
     ClauseType type;
 } fields[] = {
-    {"defs", CLAUSE_DEFINITIONS}, {"refs", CLAUSE_REFERENCES}, {"full", CLAUSE_WORD},
-    {"path", CLAUSE_PATH},        {"type", CLAUSE_TYPE},       {"kind", CLAUSE_KIND},
-    {"role", CLAUSE_ROLE},        {"in", CLAUSE_IN},           {"case", CLAUSE_ALL},
+    {"defs", CLAUSE_DEFINITIONS}, {"refs", CLAUSE_REFERENCES}, {"full", CLAUSE_WORD}, {"path", CLAUSE_PATH},
+    {"type", CLAUSE_TYPE},        {"kind", CLAUSE_KIND},       {"role", CLAUSE_ROLE}, {"in", CLAUSE_IN},
+    {"case", CLAUSE_ALL},         {"hist", CLAUSE_HISTORY},
 };
 
 static Clause *take_field(Parser *parser, const char *name, ClauseType type)
@@ -140,6 +152,13 @@ static Clause *take_field(Parser *parser, const char *name, ClauseType type)
     if (ends_word(*parser->next))
         return refuse(parser, start,
                       arena_printf(parser->arena, "%s: needs a value; quote it to find that text", name));
+    if ((type == CLAUSE_DEFINITIONS || type == CLAUSE_REFERENCES || type == CLAUSE_FILE) &&
+        has_regex(parser, parser->next)) {
+        Clause *regex = take_regex(parser);
+        regex->type = type;
+        regex->is_regex = true;
+        return regex;
+    }
     Clause *clause = take_value(parser, type);
     if (clause && type == CLAUSE_ALL)
         return read_case(parser, clause);
@@ -183,10 +202,10 @@ static Clause *take_part(Parser *parser, unsigned depth)
     }
     if (is_word(start, "("))
         return take_group(parser, depth);
-    if (*start == '/' && !strchr(BLANKS "/*=", start[1]))
+    if (opens_regex(start))
         return take_regex(parser);
-    if (starts_field(start, "hist"))
-        return refuse(parser, start, "hist: is not supported, since commit messages are not indexed");
+    if (g_str_has_prefix(start, "file:") && has_regex(parser, start + strlen("file:")))
+        return take_field(parser, "file", CLAUSE_FILE);
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         if (starts_field(start, fields[i].name))
             return take_field(parser, fields[i].name, fields[i].type);
@@ -230,7 +249,7 @@ static bool has_capital(Arena *arena, const Clause *clause)
 {
     Span text = unicode_repair(arena, span_of(clause->text));
     for (const char *next = text.bytes, *end = next + text.size; next < end; next = g_utf8_next_char(next)) {
-        if (clause->type == CLAUSE_REGEX && *next == '\\' && next + 1 < end) {
+        if ((clause->type == CLAUSE_REGEX || clause->is_regex) && *next == '\\' && next + 1 < end) {
             next++;
             const char *brace =
                 next + 1 < end && next[1] == '{' && g_ascii_isalpha(*next) ? memchr(next, '}', end - next) : NULL;

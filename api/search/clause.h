@@ -24,6 +24,8 @@ typedef enum {
     /* True of a file, with no hit. */
     CLAUSE_PATH,
     CLAUSE_TYPE,
+    CLAUSE_FILE,
+    CLAUSE_HISTORY,
 
     /* Filters: true of a hit. They narrow all the terms of the CLAUSE_ALL that they are in. */
     CLAUSE_KIND,
@@ -39,6 +41,7 @@ struct Clause {
     const char *text;
     uint32_t set; /* of kinds or roles */
     bool ignores_case;
+    bool is_regex; /* of a field whose value may be one */
 
     /* For messages: the parameter, and how many characters of it come before the text. */
     const char *source;
@@ -50,6 +53,11 @@ struct Clause {
 static inline bool clause_is_term(const Clause *clause)
 {
     return clause->type >= CLAUSE_TEXT && clause->type <= CLAUSE_REFERENCES;
+}
+
+static inline bool clause_is_trait(const Clause *clause)
+{
+    return clause->type >= CLAUSE_PATH && clause->type <= CLAUSE_HISTORY;
 }
 
 static inline bool clause_is_text(const Clause *clause)

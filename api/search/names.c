@@ -1,6 +1,7 @@
 #include "api/search/names.h"
 
 #include "api/query/hits.h"
+#include "api/search/sieve.h"
 #include "common/terms.h"
 
 #define WILDCARDS "*?"
@@ -11,6 +12,7 @@ typedef struct {
     bool ignores_case;
     GHashTable *names;
     Deadline *deadline;
+    Sieve *sieve; /* in place of the pattern, for a regular expression */
 } Expansion;
 
 static bool matches(GPatternSpec *pattern, bool ignores_case, const char *name)
@@ -29,7 +31,8 @@ static bool note_name(const char *name, void *data)
 {
     const Expansion *expansion = data;
     if (!g_str_has_prefix(name, INCLUDE_PREFIX) && g_utf8_validate(name, -1, NULL) &&
-        matches(expansion->pattern, expansion->ignores_case, name))
+        (expansion->sieve ? sieve_passes(expansion->sieve, name)
+                          : matches(expansion->pattern, expansion->ignores_case, name)))
         g_hash_table_add(expansion->names, arena_copy(expansion->arena, name, strlen(name)));
     return g_hash_table_size(expansion->names) <= MAX_SEARCH_NAMES && !deadline_has_passed(expansion->deadline);
 }
@@ -78,10 +81,12 @@ static bool select_by_pattern(Selection *selection, const Clause *clause, Name n
     const Query *query = selection->query;
     Arena *arena = query->arena;
     Expansion expansion = {arena, compile(arena, name.plain, clause->ignores_case), clause->ignores_case,
-                           arena_new_table(arena, g_str_hash, g_str_equal), deadline};
+                           arena_new_table(arena, g_str_hash, g_str_equal), .deadline = deadline};
+    if (clause->is_regex && !(expansion.sieve = sieve_new(arena, clause, true, deadline, error)))
+        return false;
     if (!clause->ignores_case && !strpbrk(name.plain, WILDCARDS))
         g_hash_table_add(expansion.names, (char *)name.plain);
-    else if (!expand(query, name.plain, &expansion, error))
+    else if (!expand(query, name.plain, &expansion, error) || (expansion.sieve && !sieve_check(expansion.sieve, error)))
         return false;
     if (g_hash_table_size(expansion.names) > MAX_SEARCH_NAMES)
         return clause_refuse(clause, 0, error, "this stands for over " G_STRINGIFY(MAX_SEARCH_NAMES) " names");
@@ -126,7 +131,7 @@ const Selection *names_select(const Query *query, const Clause *clause, Deadline
 {
     uint32_t roles = clause->type == CLAUSE_DEFINITIONS ? ROLE_DEFINITION : ROLES_PRIMARY;
     Selection *selection = selection_new_unfiltered(query, false);
-    Name name = parse_pattern(query->arena, clause->text);
+    Name name = parse_pattern(query->arena, clause->is_regex ? "*" : clause->text);
     bool is_done;
     if (clause->ignores_case || strpbrk(name.qualified, WILDCARDS) ||
         (!name_is_qualified(&name) && name.wants == WANTS_ANY)) {

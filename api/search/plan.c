@@ -1,6 +1,9 @@
 #include "api/search/plan.h"
 
+#include "api/history/messages.h"
+#include "api/history/repository.h"
 #include "api/search/names.h"
+#include "api/search/sieve.h"
 #include "api/search/traits.h"
 
 static bool is_filter(const Clause *clause)
@@ -42,7 +45,7 @@ static bool add_term(Plan *plan, Clause *clause, const GSList *filters, bool is_
 static bool prepare(Plan *plan, Clause *clause, const GSList *filters, bool is_shown, GError **error)
 {
     Arena *arena = plan->query->arena;
-    bool is_trait = clause->type == CLAUSE_PATH || clause->type == CLAUSE_TYPE;
+    bool is_trait = clause_is_trait(clause);
     if ((is_trait || clause_is_term(clause)) && plan->term_count + plan->trait_count == MAX_SEARCH_TERMS)
         return clause_refuse(clause, 0, error, "a search may have " G_STRINGIFY(MAX_SEARCH_TERMS) " terms");
     plan->trait_count += is_trait;
@@ -93,11 +96,58 @@ static bool find_candidates(const Query *query, SearchTerm *term, Deadline *dead
     return true;
 }
 
+static const uint64_t *match_files(const Query *query, const Snapshot *snapshot, const Clause *clause,
+                                   Deadline *deadline, GError **error)
+{
+    Sieve *sieve = sieve_new(query->arena, clause, false, deadline, error);
+    uint64_t *documents = arena_array(query->arena, uint64_t, bits_words(snapshot->manifest->document_count) + 1);
+    g_autoptr(GString) name = g_string_append_c(g_string_new(snapshot->name), '/');
+    for (size_t i = 0, start = name->len; sieve && i < snapshot->manifest->document_count; i++)
+        if (sieve_passes(sieve,
+                         g_string_append(g_string_truncate(name, start), manifest_path(snapshot->manifest, i))->str))
+            bits_add(documents, i);
+    return sieve && sieve_check(sieve, error) ? documents : NULL;
+}
+
+static bool note_lack_of_git(Plan *plan, GError **error)
+{
+    const Query *query = plan->query;
+    for (uint32_t i = 0; i < query->snapshot_count; i++) {
+        const Repository *repositories = repositories_of(query, &query->snapshots[i], error);
+        if (!repositories || repositories->prefix)
+            return repositories != NULL;
+    }
+    plan->gap = "hist: has no commits to search, since no project here was indexed from a git repository";
+    return true;
+}
+
+/* Settles, for every file at once, the traits whose test can fail. */
+static bool list_traits(Plan *plan, const Clause *clause, Deadline *deadline, GError **error)
+{
+    const Query *query = plan->query;
+    for (const Clause *part = clause->parts; part; part = part->next)
+        if (!list_traits(plan, part, deadline, error))
+            return false;
+    if (clause->type != CLAUSE_FILE && clause->type != CLAUSE_HISTORY)
+        return true;
+    const uint64_t **documents = arena_array(query->arena, const uint64_t *, query->snapshot_count + 1);
+    g_hash_table_insert(plan->compiled, (void *)clause, documents);
+    for (uint32_t i = 0; i < query->snapshot_count; i++) {
+        const Snapshot *snapshot = &query->snapshots[i];
+        documents[i] = clause->type == CLAUSE_FILE
+                           ? match_files(query, snapshot, clause, deadline, error)
+                           : messages_find(query, snapshot, clause->text, clause->ignores_case, &plan->gap, error);
+        if (!documents[i])
+            return false;
+    }
+    return clause->type == CLAUSE_FILE || note_lack_of_git(plan, error);
+}
+
 Plan *plan_new(const Query *query, Clause *root, Deadline *deadline, GError **error)
 {
     Plan *plan = arena_allocate(query->arena, sizeof *plan);
     *plan = (Plan){query, root, .compiled = arena_new_table(query->arena, NULL, NULL)};
-    if (!prepare(plan, root, NULL, true, error))
+    if (!prepare(plan, root, NULL, true, error) || !list_traits(plan, root, deadline, error))
         return NULL;
     for (uint32_t i = 0; i < plan->term_count; i++)
         if (!find_candidates(query, &plan->terms[i], deadline, error))
@@ -107,8 +157,12 @@ Plan *plan_new(const Query *query, Clause *root, Deadline *deadline, GError **er
 
 static bool has_trait(const Plan *plan, const Clause *clause, File file)
 {
-    return clause->type == CLAUSE_PATH ? path_resembles(file_path(file), clause->text, clause->ignores_case)
-                                       : type_includes(g_hash_table_lookup(plan->compiled, clause), file);
+    if (clause->type == CLAUSE_PATH)
+        return path_resembles(file_path(file), clause->text, clause->ignores_case);
+    const void *compiled = g_hash_table_lookup(plan->compiled, clause);
+    if (clause->type == CLAUSE_TYPE)
+        return type_includes(compiled, file);
+    return bits_have(((const uint64_t *const *)compiled)[file.snapshot - plan->query->snapshots], file.document);
 }
 
 /* Takes out documents for which the clause cannot come out as `wanted`. */
@@ -122,7 +176,7 @@ static void narrow(const Plan *plan, const Clause *clause, bool wanted, uint32_t
     if (clause_is_term(clause)) {
         for (size_t i = 0; wanted && i < words; i++)
             documents[i] &= plan->terms[clause->term].candidates[snapshot].documents[i];
-    } else if (clause->type == CLAUSE_PATH || clause->type == CLAUSE_TYPE) {
+    } else if (clause_is_trait(clause)) {
         for (; (file.document = bits_next(documents, file.document, count)) < count; file.document++)
             if (has_trait(plan, clause, file) != wanted)
                 bits_remove(documents, file.document);
@@ -184,7 +238,7 @@ static bool holds(const Plan *plan, const Clause *clause, File file, TermSet pre
         *shown |= present & (TermSet)1 << clause->term;
         return present >> clause->term & 1;
     }
-    if (clause->type == CLAUSE_PATH || clause->type == CLAUSE_TYPE)
+    if (clause_is_trait(clause))
         return has_trait(plan, clause, file);
     if (is_filter(clause))
         return true;

@@ -23,8 +23,10 @@ typedef struct {
     const Query *query;
     const Clause *root;
     SearchTerm terms[MAX_SEARCH_TERMS];
-    uint32_t term_count, trait_count; /* the second of `path:` and `type:` */
-    GHashTable *compiled;             /* by Clause: the Name of an `in:`, or the FileType of a `type:` */
+    uint32_t term_count, trait_count;
+    /* By Clause: the Name of an `in:`, the FileType of a `type:`, or each snapshot's bits of a `file:` or `hist:`. */
+    GHashTable *compiled;
+    const char *gap; /* why a `hist:` could not see everything, or NULL */
 
     /* What the filters must know of a hit. */
     bool needs_regions, needs_symbols, needs_functions;

@@ -1,4 +1,5 @@
 /* search: from the request to a clause, a plan, a stretch of results, and their order. */
+#include "api/history/recent.h"
 #include "api/page/page.h"
 #include "api/query/queries.h"
 #include "api/search/stretch.h"
@@ -102,6 +103,7 @@ bool select_search(const Query *query, Selection *selection, GError **error)
     deadline_init(&deadline);
     if ((request->sort == SORT_RELEVANCE && stretch->results->len > 1 &&
          !sort_by_relevance(query, stretch, &deadline, error)) ||
+        (request->sort == SORT_MODIFIED && !files_sort_by_time(query, stretch->results, error)) ||
         (request->format != FORMAT_GREP && !resolve_page(query, stretch, &deadline, error)))
         return false;
     for (guint i = 0; i < stretch->results->len; i++) {
@@ -112,7 +114,7 @@ bool select_search(const Query *query, Selection *selection, GError **error)
     }
     selection->sought = sought_word(plan);
     selection->omitted = stretch->omitted;
-    selection->stopped = stretch->stopped;
+    selection->stopped = stretch->stopped ? stretch->stopped : plan->gap;
     selection->stop = stretch->stop;
     selection->has_sequel = stretch->has_sequel;
     return true;

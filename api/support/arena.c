@@ -4,8 +4,13 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __SANITIZE_ADDRESS__
+/* Each allocation is a block, so that the sanitizer knows its bounds and its lifetime. */
+#define BLOCK_SIZE 0
+#else
 /* An ordinary request fits in the first block, which is kept, and so never calls malloc. */
 #define BLOCK_SIZE ((size_t)1 << 20)
+#endif
 
 typedef struct ArenaBlock {
     struct ArenaBlock *previous;
@@ -47,9 +52,10 @@ void arena_free(Arena *arena)
 
 void *arena_allocate(Arena *arena, size_t size)
 {
-    size = (size + 7) & ~(size_t)7;
+    if (BLOCK_SIZE > 0)
+        size = (size + 7) & ~(size_t)7;
     if (size > arena->top.block->size - arena->top.used)
-        add_block(arena, MAX(size, BLOCK_SIZE));
+        add_block(arena, size > BLOCK_SIZE ? size : BLOCK_SIZE);
     void *memory = arena->top.block->bytes + arena->top.used;
     arena->top.used += size;
     return memory;

@@ -15,7 +15,10 @@ typedef enum {
     CACHED_PARSED,
     CACHED_GRAM,
     CACHED_CHUNK,
-    CACHED_HEADERS
+    CACHED_HEADERS,
+    CACHED_REPOSITORIES,
+    CACHED_RECENT,
+    CACHED_MESSAGES,
 } CachedType;
 
 /* The id is a snapshot's or a segment's. Those are random, so a drop or a restore cannot make a key mean another thing.

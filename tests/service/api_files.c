@@ -81,9 +81,14 @@ TEST(a_tree_lists_one_directory)
     write_file("tree/src.c", "\n");
     write_file("tree/src/a.c", "int a;\n");
     write_file("tree/src/deep/b.c", "int b;\n");
+    run(ARGUMENTS("touch", "-d", "2020-01-01Z", scratch_path("tree/src/a.c")));
+    run(ARGUMENTS("touch", "-d", "2020-01-02Z", scratch_path("tree/src/deep/b.c")));
     index_tree(NULL);
-    assert_json(query("tree", NULL), "entries.1",
-                "{'name':'src','path':'src','type':'directory','size':14,'lines':2,'files':2}");
+    json_t *root = query("tree", NULL);
+    json_object_del(json_at(root, "entries.1"), "links");
+    assert_json(root, "entries.1",
+                "{'name':'src','path':'src','type':'directory','size':14,'lines':2,'modified':'2020-01-02T00:00:00Z','"
+                "files':2}");
     json_t *listing = query("tree", "path", "src/", NULL);
     assert_json(listing, "entries.0.path", "'src/a.c'");
     assert_json(listing, "entries.1.name", "'deep'");
@@ -130,4 +135,17 @@ TEST(a_macro_from_outside_has_its_head_as_its_signature)
     json_t *in_body = json_at(query("symbol", "name", "EOF", NULL), "symbols.0");
     ck_assert_str_eq(string_at(called, "signature"), "#define assert(expr)");
     ck_assert_str_eq(string_at(in_body, "signature"), "#define EOF");
+}
+
+TEST(tokens_are_given_by_line_in_code_points)
+{
+    write_file("tree/a.c", "\xEF\xBB\xBF# include <a.h>\r\nint é = 0x1F; /* a\r\n\r\n b */ char *s = \"é\";\r\n");
+    write_file("tree/a.py", "def f(): # c\n");
+    index_tree(NULL);
+    assert_json(query("file", "file", "a.c", "tokens", "true", NULL), "tokens",
+                "{'comment':[2,15,4,4,1,5],'string':[1,11,5,4,17,3],'number':[2,9,4],'keyword':[2,1,3,4,7,4],"
+                "'directive':[1,1,1,1,3,7]}");
+    assert_json(query("file", "file", "a.c", "tokens", "true", "first_line", "3", NULL), "tokens.comment", "[4,1,5]");
+    assert_json(query("file", "file", "a.py", "tokens", "true", NULL), "tokens.comment", "[1,10,3]");
+    assert_json(query("file", "file", "a.c", NULL), "tokens", "(missing)");
 }

@@ -35,7 +35,7 @@ static const struct {
     {"references?name=x&snapshot=1", 410, "replaced or dropped"},
     {"references?name=x&format=dot", 400, "references has none"},
     {"references?name=x&path=:(magic)a", 400, "magic"},
-    {"tree?format=grep", 400, "only format=json"},
+    {"tree?format=grep", 400, "tree has no format=grep"},
     {"raw", 400, "raw needs file"},
     {"raw?file=../../etc/passwd", 404, "no file"},
     {"file?file=a.c&first_line=3&last_line=2", 400, "first_line"},

@@ -7,8 +7,8 @@
 /* A term that ignores case ends in ~. */
 static const char *describe_clause(const Clause *clause)
 {
-    static const char *const names[] = {"all",  "any",  "not",  "",     "word", "regex", "defs",
-                                        "refs", "path", "type", "kind", "role", "in"};
+    static const char *const names[] = {"all",  "any",  "not",  "",     "word", "regex", "defs", "refs",
+                                        "path", "type", "file", "hist", "kind", "role",  "in"};
     if (clause->type > CLAUSE_NOT)
         return text_of("%s<%s>%s", names[clause->type], clause->text,
                        clause_is_term(clause) && clause->ignores_case ? "~" : "");
@@ -35,6 +35,8 @@ static const struct {
     {"defs:a* refs:::b full:c", "all(defs<a*> refs<::b> word<c>~)"},
     {"path:\"my dir\" -type:c in:f kind:local,field", "all(path<my dir> not(type<c>) in<f> kind<local,field>)"},
     {"path::iterator default: http://x", "all(<path::iterator>~ <default:>~ <http://x>~)"},
+    {"hist:\"a b\" file:/c d/ defs:/e|f/ file:g file:///h",
+     "all(hist<a b> file<c d> defs<e|f> <file:g>~ <file:///h>~)"},
     {"a case:yes", "<a>"},
     {"case:no A defs:B", "all(<A>~ defs<B>~)"},
     {"É é", "all(<É> <é>~)"},
@@ -57,7 +59,7 @@ static const struct {
     {"OR a", "character 1: a term"},           {"a ( )", "character 5: a term"},
     {"a defs:", "character 3: defs: needs"},   {"a /b(c", "character 3: this regular expression"},
     {"a kind:x", "character 8: kind must be"}, {"a case:x", "character 8: case must be"},
-    {"type:klingon", "no language 'klingon'"}, {"hist:fix", "hist: is not supported"},
+    {"type:klingon", "no language 'klingon'"}, {"hist:", "hist: needs a value"},
     {"case:no", "a term is missing"},          {"a \"\"", "character 3: the phrase is empty"},
 };
 
