@@ -69,6 +69,13 @@ const void *cache_get(Cache *cache, Arena *arena, CacheKey key)
     return item->value;
 }
 
+static void evict(Cache *cache, Item *item)
+{
+    g_queue_unlink(&cache->by_use, &item->link);
+    cache->bytes -= item->bytes;
+    g_hash_table_remove(cache->items, item);
+}
+
 const void *cache_put(Cache *cache, Arena *arena, CacheKey key, void *value, size_t bytes, GDestroyNotify destroy)
 {
     size_t name_size = strlen(key.name) + 1;
@@ -82,10 +89,18 @@ const void *cache_put(Cache *cache, Arena *arena, CacheKey key, void *value, siz
     g_hash_table_add(cache->items, g_atomic_rc_box_acquire(item));
     g_queue_push_head_link(&cache->by_use, &item->link);
     cache->bytes += item->bytes;
-    while (cache->bytes > cache->capacity) {
-        Item *oldest = g_queue_pop_tail_link(&cache->by_use)->data;
-        cache->bytes -= oldest->bytes;
-        g_hash_table_remove(cache->items, oldest);
-    }
+    while (cache->bytes > cache->capacity)
+        evict(cache, cache->by_use.tail->data);
     return value;
+}
+
+void cache_keep_only(Cache *cache, int32_t project, GHashTable *ids)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    for (GList *link = cache->by_use.head; link;) {
+        Item *item = link->data;
+        link = link->next;
+        if (item->key.project == project && !g_hash_table_contains(ids, &item->key.id))
+            evict(cache, item);
+    }
 }

@@ -40,3 +40,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cache, cache_free)
 const void *cache_get(Cache *cache, Arena *arena, CacheKey key);
 /* Takes over the value, and returns it. */
 const void *cache_put(Cache *cache, Arena *arena, CacheKey key, void *value, size_t bytes, GDestroyNotify destroy);
+/* Forgets a project's items but for those whose id is in `ids`, a set of int64_t pointers. */
+void cache_keep_only(Cache *cache, int32_t project, GHashTable *ids);

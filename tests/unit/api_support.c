@@ -75,3 +75,18 @@ TEST(printable_text_has_no_control_character_but_tab)
     unicode_append_printable(out, (Span){text, sizeof text - 1});
     ck_assert_str_eq(out->str, "a\tb␛[2J\uFFFD\uFFFD\uFFFD␍␊␀é");
 }
+
+TEST(the_cache_forgets_what_a_project_no_longer_has)
+{
+    g_autoptr(Cache) cache = cache_new(1 << 20);
+    g_autoptr(Arena) arena = arena_new();
+    CacheKey live = {CACHED_TERM, 1, 10, "x"}, replaced = {CACHED_TERM, 1, 11, "x"}, other = {CACHED_TERM, 2, 12, "x"};
+    cache_put(cache, arena, live, g_strdup("live"), 5, g_free);
+    const char *held = cache_put(cache, arena, replaced, g_strdup("held"), 5, g_free);
+    cache_put(cache, arena, other, g_strdup("other"), 6, g_free);
+    GHashTable *ids = arena_new_table(arena, g_int64_hash, g_int64_equal);
+    g_hash_table_add(ids, &live.id);
+    cache_keep_only(cache, 1, ids);
+    ck_assert(cache_get(cache, arena, live) && cache_get(cache, arena, other) && !cache_get(cache, arena, replaced));
+    ck_assert_str_eq(held, "held");
+}
