@@ -131,6 +131,18 @@ export function isPlainClick(event) {
   return event.button === 0 && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
 }
 
+/**
+ * Selecting text in a link ends with a click, which does not mean to follow it.
+ * @param {MouseEvent} event
+ */
+function spareSelection(event) {
+  const selection = getSelection();
+  const link = event.detail > 0 && targetOf(event, "a[draggable]");
+  if (!link || !selection || selection.isCollapsed || !link.contains(selection.anchorNode)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 /** @param {MouseEvent} event */
 function followLink(event) {
   const href = targetOf(event, "a[href]")?.getAttribute("href");
@@ -145,6 +157,7 @@ function followLink(event) {
 export function startRouter(handlers) {
   application = handlers;
   history.scrollRestoration = "manual";
+  document.addEventListener("click", spareSelection, { capture: true });
   document.addEventListener("click", followLink);
   addEventListener("popstate", () => render({ isReturn: true }));
   render({});

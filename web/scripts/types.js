@@ -46,7 +46,7 @@
  * @property {{files: number, lines: number, symbols?: number, exact: boolean, stopped?: string, omitted: number}} total
  * @property {CodeSymbol[]} symbols
  * @property {FileHits[]} files
- * @property {{from: string, to: string}[]} [edges]
+ * @property {{from: string, to: string, roles?: string[]}[]} [edges]
  * @property {string[]} [suggestions]
  * @property {string | null} next
  */

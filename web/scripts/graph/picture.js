@@ -43,21 +43,6 @@ function labelOf(symbol) {
   return points.length > MAX_LABEL ? `…${points.slice(1 - MAX_LABEL).join("")}` : points.join("");
 }
 
-/**
- * The calls that are made only through a base method or a function pointer, as "FROM TO".
- * @param {Answer[]} pages
- */
-function dispatchedCalls(pages) {
-  /** @type {Map<string, boolean>} */
-  const calls = new Map();
-  for (const group of pages.flatMap((page) => page.files).flatMap((file) => file.functions))
-    for (const { symbol, roles } of group.lines.flatMap((line) => line.matches)) {
-      const key = `${group.function?.id} ${symbol}`;
-      calls.set(key, (calls.get(key) ?? true) && (roles.includes("virtual") || roles.includes("indirect")));
-    }
-  return calls;
-}
-
 /** @param {Box[]} boxes */
 function pathThrough(boxes) {
   return boxes
@@ -110,16 +95,15 @@ export function picture(pages, { roots, isHierarchy, urlOf }) {
 
   const layout = layOut(
     new Map(drawn.map((symbol) => [symbol.id, Math.ceil(textOf(symbol).length * CHARACTER_WIDTH) + 2 * PADDING])),
-    [...edges]
-      .filter(([, { from, to }]) => from !== to && ids.has(from) && ids.has(to))
-      .map(([key, { from, to }]) => (isHierarchy ? { key, from: to, to: from } : { key, from, to })),
+    [...edges.values()]
+      .filter(({ from, to }) => from !== to && ids.has(from) && ids.has(to))
+      .map((edge) => (isHierarchy ? { ...edge, from: edge.to, to: edge.from } : edge)),
   );
 
-  const dispatched = dispatchedCalls(pages);
   const paths = layout.routes.map(({ edge, isBackward, boxes }) => ({
     edge,
     path: shape("path", {
-      class: dispatched.get(edge.key) ? "edge dispatched" : "edge",
+      class: edge.roles ? "edge dispatched" : "edge",
       d: pathThrough(boxes),
       [isBackward === isHierarchy ? "marker-end" : "marker-start"]: "url(#arrow)",
     }),
@@ -156,7 +140,7 @@ export function picture(pages, { roots, isHierarchy, urlOf }) {
   const notes = [
     total > ids.size && `The nearest ${ids.size} of ${counted(total, "symbol")}.`,
     pages.at(-1)?.next && "More files below add to the picture.",
-    paths.some(({ edge }) => dispatched.get(edge.key)) && "Dashed: through a base method or a function pointer.",
+    paths.some(({ edge }) => edge.roles) && "Dashed: through a base method or a function pointer.",
   ].filter(Boolean);
   return element(
     "figure",

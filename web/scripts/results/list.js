@@ -51,7 +51,7 @@ function hitRow(file, line, symbols) {
   const isRemark = line.matches.every(({ roles }) => roles.includes("comment"));
   return element(
     "a",
-    { class: "hit", href: fileUrl(file, line.line, line.matches[0].column), "data-step": true },
+    { class: "hit", href: fileUrl(file, line.line, line.matches[0].column), draggable: "false", "data-step": true },
     element("span", { class: "number" }, line.line),
     element(
       "code",

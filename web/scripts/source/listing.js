@@ -70,6 +70,11 @@ export class Listing {
       event.preventDefault();
       getSelection()?.selectAllChildren(this.#body);
     });
+    // Browsers ration changes of the URL, so a key that is held changes it only when it is let go.
+    this.element.addEventListener("keyup", ({ key }) => {
+      if ((key === "j" || key === "k") && this.#marked.first)
+        navigate(`#${this.#marked.first}`, { replace: true, isStill: true });
+    });
   }
 
   /**
@@ -228,7 +233,6 @@ export class Listing {
     const current = this.currentLine;
     const line = current === this.#marked.first ? current + direction : current;
     if (line < 1 || line > this.#totalLines) return;
-    history.replaceState(history.state, "", `#${line}`);
     this.point(`#${line}`, false);
     const top = (line - 1) * this.#lineHeight;
     const lowest = top + 3 * this.#lineHeight - this.element.clientHeight;

@@ -3,6 +3,7 @@
 import { ask } from "../api.js";
 import { element, fill } from "../dom.js";
 import { qualifiedName } from "../results/symbols.js";
+import { navigate } from "../router.js";
 import { failure, kindLetter } from "../widgets.js";
 
 /** @import { OutlineItem, Place } from "../types.js" */
@@ -64,7 +65,15 @@ export function outlineOf({ project, version, path }, listing) {
     fill(list, groups, rows.length === 0 && element("p", {}, "No definitions"));
   }
 
+  /** A fragment may be the name of a definition, as in OpenGrok's links. */
+  function goToNamed() {
+    const name = new URLSearchParams(`name=${location.hash.slice(1)}`).get("name");
+    const item = !!name && listing.element.isConnected && entries.find((entry) => entry.item.name === name)?.item;
+    if (item) navigate(`#${item.line}:${item.column}`, { replace: true });
+  }
+
   function follow() {
+    goToNamed();
     const line = listing.currentLine;
     const row = entries.findLast(({ item }) => item.extent.first_line <= line && line <= item.extent.last_line)?.row;
     if (row === current) return;

@@ -68,6 +68,7 @@ function nameLink(name) {
     {
       class: "name",
       href: urlOf(name),
+      draggable: "false",
       "data-link": link,
       "data-kind": kind,
       "data-column": column,
