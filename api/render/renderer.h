@@ -31,13 +31,13 @@ typedef struct Renderer {
     void (*end)(Sink *sink);
 } Renderer;
 
-extern const Renderer json_renderer, text_renderer, grep_renderer, dot_renderer;
+extern const Renderer json_renderer, text_renderer, grep_renderer, dot_renderer, markdown_renderer;
 
 static inline const Renderer *renderer_for(const Request *request)
 {
     static const Renderer *const renderers[] = {
-        [FORMAT_JSON] = &json_renderer, [FORMAT_TEXT] = &text_renderer,     [FORMAT_GREP] = &grep_renderer,
-        [FORMAT_DOT] = &dot_renderer,   [FORMAT_MARKDOWN] = &text_renderer,
+        [FORMAT_JSON] = &json_renderer, [FORMAT_TEXT] = &text_renderer,         [FORMAT_GREP] = &grep_renderer,
+        [FORMAT_DOT] = &dot_renderer,   [FORMAT_MARKDOWN] = &markdown_renderer,
     };
     return request->renderer ? request->renderer : renderers[request->format];
 }
