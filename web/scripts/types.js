@@ -92,7 +92,8 @@
  * @typedef {{id: string, parents: string[], author: string, date: string, subject: string, message: string}} Commit
  * @typedef {{path: string, change: string, old_path?: string, diff: string | null}} FileChange
  * @typedef {Commit & {total_files: number, files: FileChange[]}} LogEntry
- * @typedef {Place & {total: {commits: number, exact: boolean}, commits: LogEntry[], next: string | null}} Log
+ * @typedef {Place & {total: {commits: number, exact: boolean}, shallow: boolean, commits: LogEntry[],
+ *   next: string | null}} Log
  * @typedef {Place & {commits: Commit[], lines: {commit: string | null, text: string}[]}} Annotation
  * @typedef {{old_line: number, old_count: number, new_line: number, new_count: number, lines: string[]}} Hunk
  * @typedef {{revision: string | null, path: string | null}} DiffSide

@@ -26,7 +26,7 @@ export function hideCard() {
   clearTimeout(timer);
   cardOwner?.removeAttribute("aria-describedby");
   cardOwner = null;
-  card.hidden = true;
+  fill(card).hidden = true;
   return wasShown;
 }
 

@@ -101,6 +101,7 @@ export async function historyView(query, signal) {
     "div",
     { class: "page" },
     log.commits.length > 0 ? list : notice("No commits"),
+    log.shallow && element("p", { class: "notice" }, "The clone is shallow, so older commits are missing."),
     moreButton("Older commits", log.next, (/** @type {Log} */ older) => list.append(...cardsOf(older))),
   );
   const tools = [
