@@ -48,7 +48,7 @@ static void start_postgres(void)
     home = g_dir_make_tmp("refdex-own-XXXXXX", NULL);
     const char *user = geteuid() == 0 ? "postgres" : g_get_user_name();
     succeed(ARGUMENTS("chown", user, home));
-    const char *script = "cd \"$0\" && \"$1\" -D data -U postgres --auth=trust --no-sync --locale=C >&2 && "
+    const char *script = "cd \"$0\" && \"$1\" -D data -U postgres --auth=trust --no-sync --locale=C -E UTF8 >&2 && "
                          "exec \"$2\" -D data -F -p 5432 -k \"$0\" --listen_addresses=";
     const char *const *command = ARGUMENTS("setpriv", "--reuid", user, "--pdeathsig", "INT", "sh", "-c", script, home,
                                            tool("initdb"), tool("postgres"));
@@ -194,4 +194,20 @@ TEST(a_backup_restores_under_a_running_service_whose_caches_held_another_index)
     succeed(ARGUMENTS(REFDEX, "index", scratch_path("tree"), "--project", "second", "--db", OWNER));
     ck_assert_int_eq(server_stop(own, SIGTERM), 0);
     ck_assert_int_eq(server_stop(private, SIGTERM), 0);
+}
+
+TEST(a_schema_made_beforehand_and_unusual_settings_work_and_a_narrow_encoding_is_refused)
+{
+    start_postgres();
+    const char *administrator = as_role("postgres", "postgres");
+    psql(administrator, "-c", "CREATE DATABASE narrow OWNER refdex ENCODING 'LATIN1' TEMPLATE template0");
+    psql(administrator, "-c",
+         "CREATE SCHEMA refdex AUTHORIZATION refdex; ALTER ROLE refdex SET standard_conforming_strings = off; "
+         "ALTER ROLE refdex SET default_transaction_isolation = serializable; ALTER ROLE refdex SET search_path = ''");
+    index_source("int n;\n", "--db", as_role("refdex", "postgres"));
+    assert_contains(succeed(ARGUMENTS(REFDEX, "status", "--db", as_role("refdex", "postgres"))), "1 parsed cleanly");
+
+    Run refused = run(ARGUMENTS(REFDEX, "index", scratch_path("tree"), "--db", as_role("refdex", "narrow")));
+    ck_assert_int_eq(refused.status, 1);
+    assert_contains(refused.err, "encoding is LATIN1");
 }
