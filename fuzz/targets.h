@@ -6,6 +6,7 @@
 
 #include "api/support/unicode.h"
 
+void fuzz_bodies(Span input);
 void fuzz_commands(Span input);
 void fuzz_diff(Span input);
 void fuzz_query(Span input);

@@ -6,8 +6,8 @@ static const struct {
     const char *name;
     void (*run)(Span input);
 } targets[] = {
-    {"commands", fuzz_commands}, {"diff", fuzz_diff},     {"query", fuzz_query},
-    {"search", fuzz_search},     {"source", fuzz_source}, {"stored", fuzz_stored},
+    {"bodies", fuzz_bodies}, {"commands", fuzz_commands}, {"diff", fuzz_diff},     {"query", fuzz_query},
+    {"search", fuzz_search}, {"source", fuzz_source},     {"stored", fuzz_stored},
 };
 
 TEST_EACH(a_fuzz_target_passes_its_corpus, targets)
