@@ -8,7 +8,8 @@ static void index_sources(void)
                                "    int len = p->n & 7;\n"
                                "    return len; /* Out of memory */\n"
                                "}\n");
-    write_file("tree/src/data.cpp", "namespace io { int length(int Len) { return Len; } }\n");
+    write_file("tree/src/data.cpp", "namespace io { int length(int Len) { return Len; } }\n"
+                                    "struct N { N operator*(N);\n N operator+(N); };\n");
     write_file("tree/test/notes on a.txt", "memory of size\nout\n");
     write_file("tree/latest.txt", "résumé size\n");
     write_bytes("tree/logo.png", "\x89PNG\0\0", 6);
@@ -78,6 +79,8 @@ TEST(lucene_queries_find_what_opengrok_would)
         {"def=io::length", "src/data.cpp:1"},
         {"def=len*", "src/a.c:4 src/data.cpp:1"},
         {"def=/[lL]en/", "src/a.c:4 src/data.cpp:1"},
+        {"symbol=operator\\*", "src/data.cpp:2"},
+        {"symbol=operator*", "src/data.cpp:2,3"},
         {"symbol=len", "src/a.c:4,5"},
         {"refs=len&maxhitsperfile=1", "src/a.c:4"},
         {"full=len&type=cxx", "src/data.cpp:1"},

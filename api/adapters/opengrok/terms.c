@@ -112,6 +112,15 @@ static void append_history(GString *q, const char *text)
     g_string_append_c(q, ')');
 }
 
+/* In a name, `q` reads every `*` as a wildcard, so `operator\*` needs a regex. */
+static void append_exact_name(GString *q, const char *field, const char *text)
+{
+    g_string_append_printf(q, "%s:/", field);
+    for (; *text; text = next_character(text))
+        append_pattern_character(q, text, ".");
+    g_string_append_c(q, '/');
+}
+
 void term_append_words(GString *q, LuceneField field, const char *text)
 {
     g_autofree char *lower = to_lower_case(text);
@@ -123,6 +132,8 @@ void term_append_words(GString *q, LuceneField field, const char *text)
         append_path(q, lower);
     else if (field == LUCENE_HIST)
         append_history(q, lower);
+    else if (field != LUCENE_TYPE && strchr(text, '*') && !strchr(text, ':'))
+        append_exact_name(q, field == LUCENE_DEFS ? "defs" : "refs", text);
     else
         append_value(q, field == LUCENE_TYPE ? "type" : field == LUCENE_DEFS ? "defs" : "refs", name);
 }
