@@ -3,6 +3,8 @@
 #include "api/http/metrics.h"
 #include "api/render/values.h"
 
+#include <stdatomic.h>
+
 enum { MOST_PENDING_BYTES = 4 << 20, WRITE_INTERVAL = 20 * G_TIME_SPAN_MILLISECOND, SLOW = 5 * G_TIME_SPAN_SECOND };
 
 static struct {
@@ -61,9 +63,17 @@ static void add_line(const char *line)
         metrics_set(GAUGE_DROPPED_LOG_LINES, ++state.dropped);
 }
 
+/* An outage or a flood fails every request alike. */
+static bool is_repetition(const Exchange *exchange)
+{
+    static _Atomic int64_t last_second;
+    int64_t second = g_get_monotonic_time() / G_USEC_PER_SEC;
+    return (exchange->status == 503 || exchange->status == 429) && atomic_exchange(&last_second, second) == second;
+}
+
 void log_exchange(const Exchange *exchange, int64_t microseconds)
 {
-    if (!state.logs_all && !exchange->cause && microseconds < SLOW)
+    if (!state.logs_all && ((!exchange->cause && microseconds < SLOW) || is_repetition(exchange)))
         return;
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *time = g_date_time_format_iso8601(now);

@@ -40,6 +40,12 @@ static const Statement held_snapshots = {
     " WHERE s.retired IS NULL OR s.retired > now() - interval '11 minutes'",
 };
 
+static const Statement live_ids = {
+    "api_live_ids",
+    "SELECT unnest(s.segments || s.id) FROM refdex.versions v"
+    " JOIN refdex.snapshots s ON s.project = v.project AND s.id = v.snapshot WHERE v.project = $1::integer",
+};
+
 typedef struct {
     Snapshot snapshot;
     bool is_asked_for;
@@ -202,6 +208,19 @@ static bool choose_snapshots(Worker *worker, Query *query, GError **error)
     return true;
 }
 
+/* Or a project that is indexed often would fill the cache with what nobody will ask for again. */
+static bool forget_replaced(const Query *query, int32_t project, GError **error)
+{
+    g_autoptr(Rows) rows = database_query(query->database, &live_ids, VALUES(value_int32(project)), error);
+    if (!rows)
+        return false;
+    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (int row = 0; row < rows_count(rows); row++)
+        g_hash_table_add(ids, g_memdup2(&(int64_t){rows_integer(rows, row, 0)}, sizeof(int64_t)));
+    cache_keep_only(query->cache, project, ids);
+    return true;
+}
+
 bool snapshot_open(const Query *query, Snapshot *snapshot, GError **error)
 {
     CacheKey key = {CACHED_MANIFEST, snapshot->project, snapshot->id, ""};
@@ -213,6 +232,8 @@ bool snapshot_open(const Query *query, Snapshot *snapshot, GError **error)
     g_autoptr(GError) problem = NULL;
     if (!schema_check(query->database, &problem))
         return raise_schema_problem(problem, error);
+    if (!forget_replaced(query, snapshot->project, error))
+        return false;
     Manifest *manifest = manifest_load(query->database, snapshot->project, snapshot->id, error);
     if (manifest)
         snapshot->manifest = cache_put(query->cache, query->arena, key, manifest, g_bytes_get_size(manifest->storage),
