@@ -72,6 +72,8 @@ TEST(nothing_but_health_and_the_specification_answers_without_a_token)
         bool is_open = g_str_equal(endpoint->name, "health") || g_str_has_prefix(endpoint->name, "openapi");
         ck_assert_msg(reply.status == (is_open ? 200 : 401), "%s gave %ld", endpoint->name, reply.status);
     }
+    ck_assert_int_eq(get_as(server, NULL, "/source/api/v1/projects").status, 401);
+    ck_assert_int_eq(http_send((HttpRequest){text_of("%s/mcp", server->url), .body = "{}"}).status, 401);
     ck_assert_int_eq(server_stop(server, SIGTERM), 0);
 }
 

@@ -65,9 +65,12 @@ TEST(a_reload_finishes_requests_and_keeps_the_old_settings_if_the_new_are_bad)
     await(strstr(read_file(server->output), "not reloaded: line 2 of"));
     assert_lacks(read_file(server->output), "hunter2");
 
+    HttpRequest chat = {text_of("%s/chat/mattermost", server->url), .body = "token=hunter2&text=help",
+                        .headers = ARGUMENTS("Authorization: Token hunter2")};
+    ck_assert_int_eq(http_send(chat).status, 404);
     write_file("settings", "\xEF\xBB\xBFREFDEX_MATTERMOST_SECRET=\"hunter2\"\r\nREFDEX_MATTERMOST_PROJECTS = one");
     kill(server->pid, SIGHUP);
-    await(strstr(read_file(server->output), "Reloaded."));
+    await(http_send(chat).status == 200);
     session_run(session, "COMMIT");
     ck_assert_int_eq(wait_for(request), 0);
     ck_assert_str_eq(read_file(scratch_path("answer")), "a.c:1:5:int x;\n");
