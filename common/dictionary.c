@@ -17,7 +17,8 @@ static bool is_sound(const Dictionary *dictionary)
         if (names[i].text >= names[i + 1].text || names[i].first_symbol > names[i + 1].first_symbol)
             return false;
     for (uint32_t i = 0; i < count->symbols; i++)
-        if ((uint64_t)symbols[i].first_document + symbols[i].definitions > symbols[i + 1].first_document ||
+        if ((uint64_t)symbols[i].first_document + symbols[i].definitions + symbols[i].has_user >
+                symbols[i + 1].first_document ||
             symbols[i].kind > KIND_FILE)
             return false;
     return true;

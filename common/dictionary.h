@@ -34,7 +34,8 @@ typedef struct {
     uint32_t first_document;
     uint32_t definitions; /* how many of those documents define it */
     uint8_t kind;
-    bool is_declared; /* or defined, in this segment */
+    bool is_declared : 1; /* or defined, in this segment */
+    bool has_user : 1;    /* one more document ends its list: the first that uses it */
     uint16_t flags;
 } DictionarySymbol;
 

@@ -14,8 +14,10 @@ typedef struct {
     Symbol symbol;
     uint32_t uses;
     uint16_t size;
-    uint8_t likeness;
-    uint8_t home; /* how its location was parsed, or one of these: */
+    uint8_t likeness : 4;
+    uint8_t standing : 3;
+    uint8_t is_overcounted : 1; /* `uses` is only a bound */
+    uint8_t home;               /* how its location was parsed, or one of these: */
 } Candidate;
 
 enum { HOME_FILTERED_OUT = PARSED_SPELLED + 1, HOME_NONE };
@@ -27,12 +29,12 @@ typedef struct {
     GArray *candidates;
 } Search;
 
-static uint8_t find_home(const Query *query, const Names *names, const DictionarySymbol *symbol)
+static uint8_t find_home(const Query *query, const Names *names, const DictionarySymbol *symbol, Standing standing)
 {
     uint32_t home = names_find_home(query, names, symbol);
     if (home != NO_DOCUMENT)
         return names->parsed[home];
-    return symbol->is_declared && (query->paths || query->excludes) ? HOME_FILTERED_OUT : HOME_NONE;
+    return standing <= STANDING_DECLARED && (query->paths || query->excludes) ? HOME_FILTERED_OUT : HOME_NONE;
 }
 
 static void add_candidates(uint32_t name, Likeness likeness, void *data)
@@ -42,42 +44,124 @@ static void add_candidates(uint32_t name, Likeness likeness, void *data)
     const DictionaryName *record = &names->dictionary->names[name];
     for (uint32_t i = record->first_symbol; i < record[1].first_symbol; i++) {
         const DictionarySymbol *symbol = &names->dictionary->symbols[i];
-        if (!kind_is(symbol->kind, search->kinds) || !names_has(names, symbol) ||
+        if (!kind_is(symbol->kind, search->kinds) ||
             (symbol->flags & SYMBOL_SPELLED && search->query->request->precise))
             continue;
-        Candidate candidate = {names_symbol(names, name, symbol), symbol->uses, record[1].text - record->text, likeness,
-                               find_home(search->query, names, symbol)};
-        g_array_append_val(search->candidates, candidate);
+        Standing standing = names_standing(names, symbol);
+        Candidate candidate = {names_symbol(names, name, symbol),
+                               symbol->uses,
+                               record[1].text - record->text,
+                               likeness,
+                               standing,
+                               names_may_overcount(names, symbol),
+                               find_home(search->query, names, symbol, standing)};
+        if (standing != STANDING_ABSENT)
+            g_array_append_val(search->candidates, candidate);
     }
 }
 
-/* Several segments and projects may have one symbol. */
-static void merge_repeats(GArray *candidates)
+static void merge_candidate(Candidate *sum, const Candidate *other)
 {
+    sum->uses += other->uses;
+    sum->is_overcounted |= other->is_overcounted;
+    /* Within a project, a definition hides the declarations. */
+    if (sum->symbol.project != other->symbol.project || sum->standing == other->standing) {
+        sum->home = MIN(sum->home, other->home);
+    } else if (other->standing < sum->standing) {
+        sum->home = other->home;
+        sum->symbol = other->symbol;
+    }
+    sum->standing = MIN(sum->standing, other->standing);
+}
+
+/* Several segments and projects may have one symbol. Merges those from `first` on, of which the ones from `last` on are
+ * distinct; so a large segment's need no place in the table. */
+static void merge_repeats(GArray *candidates, guint first, guint last)
+{
+    if (first == last)
+        return;
     g_autoptr(GHashTable) seen = g_hash_table_new(symbol_hash, symbol_equal);
     Candidate *all = (Candidate *)candidates->data;
-    guint kept = 0;
-    for (guint i = 0; i < candidates->len; i++) {
-        Candidate *first = g_hash_table_lookup(seen, &all[i]);
-        if (first) {
-            first->uses += all[i].uses;
-            first->home = MIN(first->home, all[i].home);
-        } else {
-            all[kept] = all[i];
-            g_hash_table_add(seen, &all[kept++]);
+    guint kept = first;
+    for (guint i = first; i < candidates->len; i++) {
+        Candidate *earlier = g_hash_table_lookup(seen, &all[i]);
+        if (earlier) {
+            merge_candidate(earlier, &all[i]);
+            continue;
         }
+        all[kept++] = all[i];
+        if (i < last)
+            g_hash_table_add(seen, &all[kept - 1]);
     }
     g_array_set_size(candidates, kept);
 }
 
-static void filter_by_path(const Query *query, GArray *candidates)
+static bool gather_candidates(Search *search, Seeker *seeker, const GArray *all_names, GError **error)
 {
-    guint kept = 0;
-    for (guint i = 0; i < candidates->len; i++) {
-        Candidate candidate = g_array_index(candidates, Candidate, i);
-        if (candidate.home < HOME_FILTERED_OUT || (candidate.home == HOME_NONE && !query->paths))
-            g_array_index(candidates, Candidate, kept++) = candidate;
+    GArray *candidates = search->candidates;
+    for (guint i = 0, of_snapshot = 0; i < all_names->len; i++) {
+        guint of_segment = candidates->len;
+        search->names = &g_array_index(all_names, Names, i);
+        if (!seeker_scan(seeker, search->names->dictionary, add_candidates, search, error))
+            return false;
+        bool is_last = i + 1 == all_names->len;
+        if (!is_last && search->names[1].snapshot == search->names->snapshot)
+            continue;
+        merge_repeats(candidates, of_snapshot, of_segment);
+        if (is_last)
+            merge_repeats(candidates, 0, of_snapshot);
+        of_snapshot = candidates->len;
     }
+    return true;
+}
+
+static bool is_doubtful(const Candidate *candidate)
+{
+    return candidate->standing == STANDING_DOUBTFUL;
+}
+
+static bool is_overcounted(const Candidate *candidate)
+{
+    return candidate->is_overcounted;
+}
+
+/* Asks the terms how much some of the first `count` are used.  */
+static bool settle(const Query *query, GArray *candidates, guint count, bool (*needs_it)(const Candidate *),
+                   GError **error)
+{
+    Candidate *all = (Candidate *)candidates->data;
+    for (guint next = 0; next < count;) {
+        ArenaMark mark = arena_mark(query->scratch);
+        g_autoptr(GPtrArray) batch = g_ptr_array_new();
+        for (; next < count && batch->len < SYMBOLS_PER_BATCH; next++)
+            if (needs_it(&all[next]))
+                g_ptr_array_add(batch, &all[next]);
+        Terms *terms = terms_new(query, query->scratch);
+        terms_want_symbols(terms, batch);
+        if (!terms_fetch(terms, error))
+            return false;
+        for (guint i = 0; i < batch->len; i++) {
+            Candidate *candidate = batch->pdata[i];
+            candidate->uses = candidate->is_overcounted = 0;
+            for (const Term *const *term = terms_of(terms, candidate->symbol.name); *term; term++) {
+                const Entry *entry = term_find_symbol(*term, &candidate->symbol);
+                candidate->uses += entry ? entry->uses : 0;
+                candidate->standing = entry ? MIN(candidate->standing, STANDING_USED) : candidate->standing;
+            }
+        }
+        arena_rewind(query->scratch, mark);
+    }
+    return true;
+}
+
+/* Drops those that turned out to be gone, and those that `path` and `exclude` hide. */
+static void filter_by_place(const Query *query, GArray *candidates)
+{
+    Candidate *all = (Candidate *)candidates->data;
+    guint kept = 0;
+    for (guint i = 0; i < candidates->len; i++)
+        if (!is_doubtful(&all[i]) && (all[i].home < HOME_FILTERED_OUT || (all[i].home == HOME_NONE && !query->paths)))
+            all[kept++] = all[i];
     g_array_set_size(candidates, kept);
 }
 
@@ -155,7 +239,9 @@ static void sort_best(GArray *candidates, guint count)
     for (guint i = 0; i < candidates->len && count; i++) {
         if (has_bar && compare_candidates(&all[i], &all[count - 1]) > 0)
             continue;
-        all[kept++] = all[i];
+        Candidate better = all[i];
+        all[i] = all[kept];
+        all[kept++] = better;
         if (kept / 2 > count) {
             qsort(all, kept, sizeof *all, compare_candidates);
             kept = count;
@@ -164,6 +250,21 @@ static void sort_best(GArray *candidates, guint count)
     }
     if (kept)
         qsort(all, kept, sizeof *all, compare_candidates);
+}
+
+/* The same by true uses. Those are never more than the bound, so only who could be among the best is looked up. */
+static bool rank_best(const Query *query, GArray *candidates, guint count, GError **error)
+{
+    for (guint considered = count;; considered = MIN(2 * considered, candidates->len)) {
+        sort_best(candidates, considered);
+        guint sure = 0;
+        while (sure < count && !g_array_index(candidates, Candidate, sure).is_overcounted)
+            sure++;
+        if (sure == count)
+            return true;
+        if (!settle(query, candidates, considered, is_overcounted, error))
+            return false;
+    }
 }
 
 /* A symbol whose location a filter hides stands at the definitions that the filter lets through. */
@@ -228,21 +329,17 @@ bool select_symbols(const Query *query, Selection *selection, GError **error)
     const GArray *all_names = seeker ? names_load(query, search.kinds, error) : NULL;
     if (!all_names)
         return false;
-    for (guint i = 0; i < all_names->len && (*name.plain || name_is_qualified(&name)); i++) {
-        search.names = &g_array_index(all_names, Names, i);
-        if (!seeker_scan(seeker, search.names->dictionary, add_candidates, &search, error))
-            return false;
-    }
-    if (all_names->len > 1)
-        merge_repeats(search.candidates);
-    if (query->paths || query->excludes)
-        filter_by_path(query, search.candidates);
+    if (((*name.plain || name_is_qualified(&name)) && !gather_candidates(&search, seeker, all_names, error)) ||
+        !settle(query, search.candidates, search.candidates->len, is_doubtful, error))
+        return false;
+    filter_by_place(query, search.candidates);
     if ((name_is_qualified(&name) || request_has(request, TAKES(IN) | TAKES(ROLE))) &&
         !filter_by_terms(query, &name, search.candidates, error))
         return false;
 
     Window window = page_window(request, search.candidates->len);
-    sort_best(search.candidates, window.end);
+    if (!rank_best(query, search.candidates, window.end, error))
+        return false;
     for (uint32_t i = window.first; i < window.end; i++)
         g_ptr_array_add(selection->subjects, &g_array_index(search.candidates, Candidate, i).symbol);
     selection->is_ranked = true;

@@ -134,10 +134,10 @@ static inline const Want *want_of(const Scan *scan, uint32_t entry)
     return &scan->wants[scan->is_uniform ? 0 : MIN(entry, scan->term->entry_count)];
 }
 
-/* Segments may disagree about a symbol's kind, and then its entry decides. */
+/* A segment may be out of date about a symbol's kind, so its entry decides. */
 static inline Kind kind_of(const Scan *scan, const Shape *shape, uint32_t entry)
 {
-    return entry == NO_ENTRY || scan->term->part_count == 1 ? shape->kind : scan->term->entries[entry].symbol.kind;
+    return entry == NO_ENTRY ? shape->kind : scan->term->entries[entry].symbol.kind;
 }
 
 /* False if no shape is wanted. */

@@ -9,11 +9,11 @@
 typedef struct {
     const char *name;
     uint32_t distance, uses;
+    uint32_t index; /* among those gathered */
+    bool is_unsure; /* it may have fewer uses, or be gone */
 } Near;
 
 typedef struct {
-    const Names *names;
-    uint32_t kinds;
     Near best[MAX_SUGGESTIONS + 1];
     uint32_t count;
 } Ranking;
@@ -46,43 +46,95 @@ static void rank(Ranking *ranking, Near near)
 }
 
 typedef struct {
-    Ranking *ranking;
+    const Names *names;
     Span sought;
-} Visit;
+    uint32_t kinds;
+    GArray *all;         /* of Near */
+    GHashTable *places;  /* from a name to 1 + its index there */
+    bool may_come_again; /* in a later dictionary */
+} Gathering;
 
 static void consider_name(uint32_t name, Likeness likeness, void *data)
 {
-    const Visit *visit = data;
-    const Names *names = visit->ranking->names;
+    const Gathering *gathering = data;
+    const Names *names = gathering->names;
     const DictionaryName *record = &names->dictionary->names[name];
-    Near near = {dictionary_name(names->dictionary, name), .distance = distances[likeness]};
+    Near near = {dictionary_name(names->dictionary, name), distances[likeness], .index = gathering->all->len};
     /* A name that lacks its last letter is a prefix too. */
-    Likeness typos = likeness_by_typos(visit->sought, span_of(near.name));
+    Likeness typos = likeness_by_typos(gathering->sought, span_of(near.name));
     if (typos != LIKE_NOTHING)
         near.distance = MIN(near.distance, distances[typos]);
     bool is_there = false;
     for (uint32_t i = record->first_symbol; i < record[1].first_symbol; i++) {
         const DictionarySymbol *symbol = &names->dictionary->symbols[i];
-        if (kind_is(symbol->kind, visit->ranking->kinds) && names_has(names, symbol)) {
+        if (kind_is(symbol->kind, gathering->kinds) && names_standing(names, symbol) != STANDING_ABSENT) {
             is_there = true;
             near.uses += symbol->uses;
+            near.is_unsure |= names_may_overcount(names, symbol);
         }
     }
-    if (is_there)
-        rank(visit->ranking, near);
+    guint place = is_there ? GPOINTER_TO_UINT(g_hash_table_lookup(gathering->places, near.name)) : 0;
+    if (place) {
+        g_array_index(gathering->all, Near, place - 1).uses += near.uses;
+        g_array_index(gathering->all, Near, place - 1).is_unsure |= near.is_unsure;
+    } else if (is_there) {
+        g_array_append_val(gathering->all, near);
+        if (gathering->may_come_again)
+            g_hash_table_insert(gathering->places, (char *)near.name, GUINT_TO_POINTER(gathering->all->len));
+    }
+}
+
+/* From its terms. A name that is gone becomes NULL. */
+static void settle(const Term *const *terms, uint32_t kinds, Near *near)
+{
+    Near settled = {.distance = near->distance, .index = near->index};
+    for (; *terms; terms++)
+        for (const Entry *entry = (*terms)->entries; entry < (*terms)->entries + (*terms)->entry_count; entry++)
+            if (kind_is(entry->symbol.kind, kinds)) {
+                settled.name = near->name;
+                settled.uses += entry->uses;
+            }
+    *near = settled;
+}
+
+/* Ranks again until the best are sure. */
+static bool rank_gathered(const Query *query, const Gathering *gathering, Ranking *ranking, GError **error)
+{
+    Near *all = (Near *)gathering->all->data;
+    Terms *terms = terms_new(query, query->arena);
+    for (bool is_sure = false; !is_sure;) {
+        ranking->count = 0;
+        for (guint i = 0; i < gathering->all->len; i++)
+            if (all[i].name)
+                rank(ranking, all[i]);
+        is_sure = true;
+        for (uint32_t i = 0; i < ranking->count; i++)
+            if (ranking->best[i].is_unsure) {
+                terms_want(terms, ranking->best[i].name);
+                is_sure = false;
+            }
+        if (!terms_fetch(terms, error))
+            return false;
+        for (uint32_t i = 0; i < ranking->count; i++)
+            if (ranking->best[i].is_unsure)
+                settle(terms_of(terms, ranking->best[i].name), gathering->kinds, &all[ranking->best[i].index]);
+    }
+    return true;
 }
 
 static bool rank_dictionaries(const Query *query, const char *plain, uint32_t kinds, Ranking *ranking, GError **error)
 {
     Seeker *seeker = seeker_new(query->arena, plain, MATCH_BEST, error);
     const GArray *all = seeker ? names_load(query, kinds, error) : NULL;
-    ranking->kinds = kinds;
+    Gathering gathering = {NULL, span_of(plain), kinds, arena_new_array(query->arena, sizeof(Near)),
+                           .places = arena_new_table(query->arena, g_str_hash, g_str_equal)};
     for (guint i = 0; all && i < all->len; i++) {
-        ranking->names = &g_array_index(all, Names, i);
-        if (!seeker_scan(seeker, ranking->names->dictionary, consider_name, &(Visit){ranking, span_of(plain)}, error))
+        gathering.names = &g_array_index(all, Names, i);
+        gathering.may_come_again = i + 1 < all->len;
+        if (!seeker_scan(seeker, gathering.names->dictionary, consider_name, &gathering, error))
             return false;
     }
-    return all != NULL;
+    return all && rank_gathered(query, &gathering, ranking, error);
 }
 
 /* The name is right, and its scope or form is not. */
@@ -90,7 +142,8 @@ static void rank_other_scopes(const Term *const *terms, Ranking *ranking)
 {
     for (; *terms; terms++)
         for (const Entry *entry = (*terms)->entries; entry < (*terms)->entries + (*terms)->entry_count; entry++)
-            rank(ranking, (Near){entry->qualified_name, kind_is(entry->symbol.kind, KINDS_LOCAL), entry->references});
+            rank(ranking,
+                 (Near){entry->qualified_name, kind_is(entry->symbol.kind, KINDS_LOCAL), .uses = entry->references});
 }
 
 static bool is_known(const Term *const *terms)

@@ -62,8 +62,9 @@ static bool is_suspect(const Query *query, const Names *names, const DictionaryS
 {
     if (symbol->flags & SYMBOL_SPELLED && (!request_has(query->request, TAKES(PRECISE)) || query->request->precise))
         return false;
-    return symbol->definitions && kind_is(symbol->kind, kinds) && !(symbol->flags & SYMBOL_KEPT) &&
-           !(symbol->uses && names->segment->is_whole) && names_find_home(query, names, symbol) != NO_DOCUMENT;
+    return symbol->definitions && kind_is(symbol->kind, kinds) &&
+           !(symbol->flags & SYMBOL_KEPT && names->segment->is_whole) && !names_show_use(names, symbol) &&
+           names_find_home(query, names, symbol) != NO_DOCUMENT;
 }
 
 static bool search_names(Inquiry *inquiry, const Names *names, uint32_t kinds, GError **error)

@@ -25,6 +25,15 @@ static const uint8_t *get_parsed(const Query *query, const Manifest *manifest)
     return cache_put(query->cache, query->arena, key, parsed, manifest->document_count, g_free);
 }
 
+static int compare_names(const void *left, const void *right)
+{
+    const Names *a = left, *b = right;
+    if (a->snapshot != b->snapshot)
+        return a->snapshot < b->snapshot ? -1 : 1;
+    return (a->dictionary->count.symbols > b->dictionary->count.symbols) -
+           (a->dictionary->count.symbols < b->dictionary->count.symbols);
+}
+
 GArray *names_load(const Query *query, uint32_t kinds, GError **error)
 {
     GArray *all = arena_new_array(query->arena, sizeof(Names));
@@ -40,6 +49,7 @@ GArray *names_load(const Query *query, uint32_t kinds, GError **error)
                     return NULL;
                 g_array_append_val(all, names);
             }
+    g_array_sort(all, compare_names);
     return all;
 }
 
@@ -48,19 +58,33 @@ static uint32_t document_at(const Names *names, uint32_t index)
     return names->segment->documents[names->dictionary->documents[index]];
 }
 
-bool names_has(const Names *names, const DictionarySymbol *symbol)
+static uint32_t end_of_documents(const DictionarySymbol *symbol)
+{
+    return symbol[1].first_document - symbol->has_user;
+}
+
+bool names_show_use(const Names *names, const DictionarySymbol *symbol)
 {
     if (names->segment->is_whole)
-        return true;
-    for (uint32_t i = symbol->first_document; i < symbol[1].first_document; i++)
-        if (document_at(names, i) != NO_DOCUMENT)
-            return true;
-    return false;
+        return symbol->uses > 0;
+    return symbol->has_user && document_at(names, end_of_documents(symbol)) != NO_DOCUMENT;
+}
+
+Standing names_standing(const Names *names, const DictionarySymbol *symbol)
+{
+    uint32_t first = symbol->first_document, end = end_of_documents(symbol);
+    while (!names->segment->is_whole && first < end && document_at(names, first) == NO_DOCUMENT)
+        first++;
+    if (first < symbol->first_document + symbol->definitions)
+        return STANDING_DEFINED;
+    if (first < end)
+        return symbol->is_declared ? STANDING_DECLARED : STANDING_USED;
+    return symbol->has_user ? STANDING_DOUBTFUL : STANDING_ABSENT;
 }
 
 uint32_t names_find_home(const Query *query, const Names *names, const DictionarySymbol *symbol)
 {
-    uint32_t home = NO_DOCUMENT, end = symbol->is_declared ? symbol[1].first_document : symbol->first_document;
+    uint32_t home = NO_DOCUMENT, end = symbol->is_declared ? end_of_documents(symbol) : symbol->first_document;
     for (uint32_t i = symbol->first_document; i < end; i++) {
         uint32_t document = document_at(names, i);
         if (document == NO_DOCUMENT)

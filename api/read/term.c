@@ -1,5 +1,7 @@
 #include "api/read/term.h"
 
+#include "api/read/amend.h"
+
 /* Bounds the size of one statement and of its result. */
 #define NAMES_PER_TRIP 1024
 
@@ -9,6 +11,7 @@ typedef struct {
     GPtrArray *postings;
     Tie *ties;
     uint32_t *numbers; /* every part's entries */
+    size_t bytes;
     char name[];
 } OwnedTerm;
 
@@ -18,6 +21,7 @@ static void free_term(void *data)
     g_free(owned->term.entries);
     g_free(owned->term.parts);
     g_clear_pointer(&owned->term.spelled_documents, g_array_unref);
+    g_clear_pointer(&owned->term.amendments, g_string_chunk_free);
     g_ptr_array_unref(owned->postings);
     manifest_unref(owned->manifest);
     g_free(owned->ties);
@@ -68,6 +72,7 @@ typedef struct {
     Entry entry;                                  /* first, so that tallies sort as entries do */
     uint32_t number;                              /* in OwnedTerm.numbers */
     uint32_t body_definitions, body_declarations; /* which only repeat what an expansion makes */
+    uint32_t lacking[2]; /* of its definitions and its declarations, how many hits the snapshot lacks */
     uint32_t last_document;
     Position last;
 } Tally;
@@ -82,6 +87,10 @@ static void count_hit(const Manifest *manifest, Tally *tally, Site site)
 {
     Entry *entry = &tally->entry;
     entry->roles |= site.roles;
+    if (site.roles & ROLE_REFERENCE)
+        entry->uses++;
+    else
+        tally->lacking[!(site.roles & ROLE_DEFINITION)]--;
     entry->first_document = MIN(entry->first_document, site.document);
     if (!(site.roles & ROLE_REFERENCE) && is_better(manifest, site, entry->location))
         entry->location = site;
@@ -111,8 +120,20 @@ static void count_spelled(Term *term, uint32_t document, const Shape *shape, uin
         g_array_append_val(documents, document);
 }
 
+/* A segment describes a symbol by the best of its documents, and has the flags of them all. */
+static uint32_t doubts_of(const Tally *tally)
+{
+    bool lacks_any = tally->lacking[0] || tally->lacking[1];
+    bool may_lack_best = tally->entry.roles & ROLE_DEFINITION ? tally->lacking[0] : lacks_any;
+    return (may_lack_best ? DOUBT_DESCRIPTION : 0) |
+           (lacks_any && tally->entry.symbol.flags & SYMBOL_KEPT ? DOUBT_KEPT : 0);
+}
+
 static void tally_part(OwnedTerm *owned, const Postings *postings, Tally *tallies)
 {
+    for (const Shape *shape = postings->shapes; shape < postings->shapes + postings->shape_count; shape++)
+        if (shape->symbol != NO_SYMBOL && !(shape->roles & ROLE_REFERENCE))
+            tallies[shape->symbol].lacking[!(shape->roles & ROLE_DEFINITION)] += shape->count;
     for (PostingsCursor cursor = postings_cursor(postings); postings_next_document(&cursor);) {
         if (cursor.shape != SHAPE_MIXED && postings->shapes[cursor.shape].symbol == NO_SYMBOL) {
             count_spelled(&owned->term, cursor.document, &postings->shapes[cursor.shape], cursor.count);
@@ -132,6 +153,8 @@ static void tally_part(OwnedTerm *owned, const Postings *postings, Tally *tallie
         uint32_t document = postings->segment->documents[postings->relations[i].document];
         entry->first_document = MIN(entry->first_document, document);
     }
+    for (uint32_t i = 0; i < postings->symbol_count; i++)
+        tallies[i].entry.doubts = doubts_of(&tallies[i]);
 }
 
 /* The description that goes with the better location wins. */
@@ -143,8 +166,10 @@ static void merge_tally(const Manifest *manifest, Tally *sum, Tally other)
         *sum = better;
     }
     Entry *entry = &sum->entry;
-    entry->symbol.flags |= other.entry.symbol.flags;
+    entry->symbol.flags |= other.entry.symbol.flags & ~SYMBOL_EXTERNAL;
+    entry->doubts |= other.entry.doubts & (*entry->signature ? DOUBT_KEPT : DOUBT_KEPT | DOUBT_DESCRIPTION);
     entry->signature = *entry->signature ? entry->signature : other.entry.signature;
+    entry->uses += other.entry.uses;
     entry->definitions += other.entry.definitions;
     entry->declarations += other.entry.declarations;
     entry->references += other.entry.references;
@@ -212,7 +237,7 @@ static void make_ties(OwnedTerm *owned, uint32_t most)
     }
 }
 
-static OwnedTerm *build_term(const Manifest *manifest, const char *name, GPtrArray *postings, size_t *bytes)
+static OwnedTerm *build_term(const Manifest *manifest, const char *name, GPtrArray *postings)
 {
     OwnedTerm *owned = g_malloc0(sizeof *owned + strlen(name) + 1);
     Term *term = &owned->term;
@@ -221,15 +246,16 @@ static OwnedTerm *build_term(const Manifest *manifest, const char *name, GPtrArr
     owned->postings = g_ptr_array_ref(postings);
 
     uint32_t symbols = 0, relations = 0;
-    *bytes = 2 * sizeof *owned;
+    owned->bytes = 2 * sizeof *owned;
     for (guint i = 0; i < postings->len; i++) {
         const Postings *part = postings->pdata[i];
         symbols += part->symbol_count;
         relations += part->relation_count;
-        *bytes += sizeof *part + g_bytes_get_size(part->storage) + part->shape_count * sizeof(Shape) +
-                  part->document_count * sizeof(uint32_t);
+        owned->bytes += sizeof *part + g_bytes_get_size(part->storage) + part->shape_count * sizeof(Shape) +
+                        part->document_count * sizeof(uint32_t);
     }
-    *bytes += symbols * (sizeof(Entry) + sizeof(PostedSymbol)) + relations * (sizeof(Tie) + sizeof(PostedRelation));
+    owned->bytes +=
+        symbols * (sizeof(Entry) + sizeof(PostedSymbol)) + relations * (sizeof(Tie) + sizeof(PostedRelation));
 
     g_autofree Tally *tallies = g_new(Tally, symbols + 1);
     owned->numbers = g_new(uint32_t, symbols + 1);
@@ -321,13 +347,20 @@ static bool load_missing(Terms *terms, uint32_t index, const char *const *names,
     const Query *query = terms->query;
     const Snapshot *snapshot = &terms->snapshots[index];
     g_autoptr(GPtrArray) loaded = postings_load_many(query->database, snapshot->manifest, names, count, error);
-    for (size_t i = 0; loaded && i < count; i++) {
-        size_t bytes;
-        OwnedTerm *owned = build_term(snapshot->manifest, names[i], loaded->pdata[i], &bytes);
+    if (!loaded)
+        return false;
+    g_autoptr(GPtrArray) built = g_ptr_array_new_full(count, free_term);
+    for (size_t i = 0; i < count; i++)
+        g_ptr_array_add(built, build_term(snapshot->manifest, names[i], loaded->pdata[i]));
+    if (!terms_amend(query, snapshot, (Term **)built->pdata, count, error))
+        return false;
+    g_ptr_array_set_free_func(built, NULL);
+    for (size_t i = 0; i < count; i++) {
+        OwnedTerm *owned = built->pdata[i];
         *slot_of(terms, names[i], index) =
-            cache_put(query->cache, terms->arena, key_of(snapshot, names[i]), owned, bytes, free_term);
+            cache_put(query->cache, terms->arena, key_of(snapshot, names[i]), owned, owned->bytes, free_term);
     }
-    return loaded != NULL;
+    return true;
 }
 
 bool terms_fetch(Terms *terms, GError **error)

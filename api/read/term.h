@@ -25,11 +25,13 @@ typedef struct {
     uint64_t parent;
     const char *qualified_name, *signature;
     uint32_t definitions, declarations, references;
+    uint32_t uses;           /* as a dictionary counts them, with repeats at one place */
     uint32_t roles;          /* of all its hits together; 0 if only relations mention it */
     uint32_t first_document; /* that mentions it */
     Site location;
     const Tie *ties;
     uint32_t tie_count;
+    uint32_t doubts; /* for api/read/amend.h */
 } Entry;
 
 #define NO_ENTRY UINT32_MAX
@@ -48,6 +50,7 @@ typedef struct {
     uint32_t part_count;
     uint32_t spelled_definitions, spelled_references;
     GArray *spelled_documents; /* those with a reference by spelling, as sorted uint32_t */
+    GStringChunk *amendments;  /* strings that the postings do not hold; or NULL */
 } Term;
 
 /* NULL if it is not there. */

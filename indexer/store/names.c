@@ -67,6 +67,12 @@ void name_list_add(NameList *list, const char *name, const PostedSymbol *posted,
     symbol.is_declared = symbol.definitions + declarations > 0;
     if (!symbol.is_declared)
         add_documents(list, mentions, count, 0, 0);
+    size_t user = 0;
+    while (user < count && !(mentions[user]->roles & ROLE_REFERENCE))
+        user++;
+    symbol.has_user = symbol.is_declared && user < count;
+    if (symbol.has_user)
+        g_array_append_val(list->documents, mentions[user]->document);
     g_array_append_val(list->symbols, symbol);
 }
 
