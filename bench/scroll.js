@@ -25,6 +25,11 @@ async function scroll([frames, pixels]) {
 const browser = await launchBrowser();
 try {
   const page = await browser.newPage({ viewport: { width: 1360, height: 820 } });
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const busySeconds = async () =>
+    (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
+
   await page.goto(process.argv[2], { waitUntil: "commit" });
   for (const [stage, selector] of Object.entries({
     "first lines": ".line a",
@@ -34,9 +39,12 @@ try {
     console.log(`${stage}: ${Math.round(await time.jsonValue())} ms`);
   }
   for (const [name, pixels] of Object.entries(PIXELS_PER_FRAME)) {
+    const before = await busySeconds();
     const times = await page.evaluate(scroll, [FRAMES, pixels]);
+    const work = (((await busySeconds()) - before) * 1000) / FRAMES;
     const at = (share) => `${times[Math.ceil(share * FRAMES) - 1].toFixed(0)} ms`;
     console.log(`${name}: median frame ${at(0.5)}, 95% under ${at(0.95)}, longest ${at(1)}`);
+    console.log(`  ${work.toFixed(1)} ms of processor time a frame on the page's thread`);
   }
 } finally {
   await browser.close();

@@ -29,7 +29,7 @@ function update() {
   /** @type {[string, string][]} */
   const versions = project?.versions.map(({ name }) => [name, name]) ?? [["", "Default versions"]];
   fill(versionPicker, options(versions, scope.version ?? project?.default_version ?? ""));
-  versionPicker.hidden = !project && !scope.version;
+  versionPicker.hidden = (!project && !scope.version) || new URLSearchParams(location.search).get("view") === "changes";
 }
 
 /**

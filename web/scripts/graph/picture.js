@@ -2,6 +2,7 @@
 
 import { element, shape } from "../dom.js";
 import { counted } from "../format.js";
+import { nameWithOwner } from "../results/symbols.js";
 import { layOut, NODE_HEIGHT } from "./layout.js";
 
 /** @import { Answer, CodeSymbol } from "../types.js" */
@@ -38,8 +39,7 @@ function nearest(roots, edges) {
  */
 function labelOf(symbol) {
   const isMember = ["method", "constructor", "destructor", "field"].includes(symbol.kind);
-  const owner = symbol.qualified_name.slice(0, -symbol.name.length).split("::").at(-2);
-  const points = Array.from(isMember && owner ? `${owner}::${symbol.name}` : symbol.name);
+  const points = Array.from(isMember ? nameWithOwner(symbol) : symbol.name);
   return points.length > MAX_LABEL ? `…${points.slice(1 - MAX_LABEL).join("")}` : points.join("");
 }
 

@@ -1,7 +1,7 @@
 // The controls that narrow an answer. Each sets one parameter of the URL.
 
 import { element } from "../dom.js";
-import { findProject } from "../projects.js";
+import { knownProjects } from "../projects.js";
 import { navigate } from "../router.js";
 import { changedUrl } from "../urls.js";
 import { picker } from "../widgets.js";
@@ -71,7 +71,8 @@ function fields(labels) {
  */
 function versionChoice(name, label) {
   return (query) => {
-    const versions = findProject(query.get("project") ?? "")?.versions.map((version) => version.name) ?? [];
+    const projects = knownProjects().filter((project) => !query.has("project") || query.has("project", project.name));
+    const versions = [...new Set(projects.flatMap((project) => project.versions.map((version) => version.name)))];
     return choice(name, label, label, versions, (version) => `${label}: ${version}`)(query);
   };
 }
@@ -84,6 +85,7 @@ export const FILTERS = {
   textRole: choice("role", "Role", "Anywhere", TEXT_ROLES),
   sort: choice("sort", "Order", "By relevance", ["path", "modified"], (order) => `By ${order}`),
   depth: choice("depth", "Depth", "Depth 1", ["2", "3", "4", "5", "10"], (depth) => `Depth ${depth}`),
+  change: choice("change", "Change", "Any change", ["added", "removed", "changed"]),
   old: versionChoice("old", "Old"),
   new: versionChoice("new", "New"),
 };

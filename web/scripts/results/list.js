@@ -7,6 +7,7 @@ import { knownProjects } from "../projects.js";
 import { wrapSpans } from "../spans.js";
 import { fileUrl, placeUrl } from "../urls.js";
 import { kindTag, moreButton } from "../widgets.js";
+import { nameWithOwner, qualifiedName } from "./symbols.js";
 
 /** @import { Answer, CodeSymbol, FileHits, Group, Line, Match } from "../types.js" */
 
@@ -28,14 +29,15 @@ function tagsOf(file, { line, matches }, symbols) {
   const plainTag = (text, title) => element("span", { class: "tag", "data-role": text, title }, text);
   const declaring = matches.filter(({ roles }) => roles.includes("definition") || roles.includes("declaration"));
   const kinds = new Set([...declaring, ...matches.filter(isAtLocation)].map((match) => match.kind));
-  const changes = new Set(matches.map((match) => symbols.get(match.symbol ?? "")?.change));
+  const changed = matches.map((match) => symbols.get(match.symbol ?? "")).find((symbol) => symbol?.change);
   const isTextHit = matches.some(({ roles }) => ["code", "comment", "string"].some((role) => roles.includes(role)));
   return [
-    ...[...changes].map((change) => change && plainTag(change)),
+    changed?.change && plainTag(changed.change),
     ...TAGGED_ROLES.filter((role) => matches.some(({ roles }) => roles.includes(role))).map((role) => plainTag(role)),
     !isTextHit && matches.every((match) => !match.precise) && plainTag("by spelling", "No compiler resolved this name"),
     declaring.length > 0 && declaring.every(({ roles }) => roles.includes("declaration")) && plainTag("declaration"),
     ...[...kinds].map(kindTag),
+    changed?.old_signature && element("del", { title: "The old signature" }, changed.old_signature),
   ];
 }
 
@@ -76,7 +78,7 @@ function functionGroup(file, { function: holder, lines }, symbols) {
       element(
         "a",
         { class: "holder", href: fileUrl(file, holder.line), title: holder.qualified_name, tabindex: -1 },
-        `${holder.name}()`,
+        qualifiedName({ name: `${holder.name}()`, qualified_name: `${nameWithOwner(holder)}()` }),
       ),
     element(
       "div",

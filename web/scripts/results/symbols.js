@@ -19,6 +19,15 @@ export function qualifiedName({ name, qualified_name }) {
   );
 }
 
+/**
+ * A name with the innermost of its scopes.
+ * @param {{name: string, qualified_name: string}} symbol
+ */
+export function nameWithOwner({ name, qualified_name }) {
+  const owner = qualified_name.slice(0, -name.length).split("::").at(-2);
+  return owner ? `${owner}::${name}` : name;
+}
+
 /** @param {CodeSymbol} symbol */
 export function locationText({ location, project }) {
   if (!location) return "outside the index";

@@ -2,21 +2,20 @@
 
 import { ask } from "../api.js";
 import { element, fill } from "../dom.js";
-import { qualifiedName } from "../results/symbols.js";
 import { navigate } from "../router.js";
 import { failure, kindLetter } from "../widgets.js";
 
 /** @import { OutlineItem, Place } from "../types.js" */
 /** @import { Listing } from "./listing.js" */
 
-/** @typedef {{item: OutlineItem, depth: number, label: string}} Nested */
+/** @typedef {{item: OutlineItem, depth: number, owner: string}} Nested */
 
 const MAX_INDENT = 6;
 /** Rows come in groups that the browser lays out only when they are in sight. */
 const GROUP_ROWS = 100;
 
 /**
- * A label is the qualified name without that of the parent, so a method outside its class still names it.
+ * An owner is what an item's scope has beyond its parent, such as the class of a method that is defined outside it.
  * @param {OutlineItem[]} items
  * @param {number} depth
  * @param {string} scope
@@ -25,18 +24,18 @@ const GROUP_ROWS = 100;
 function flatten(items, depth, scope) {
   return items.flatMap((item) => {
     const { name, qualified_name, children } = item;
-    const label = qualified_name.startsWith(scope) ? qualified_name.slice(scope.length) : name;
-    return [{ item, depth, label }, ...flatten(children, depth + 1, name ? `${qualified_name}::` : scope)];
+    const owner = qualified_name.startsWith(scope) ? qualified_name.slice(scope.length, -`::${name}`.length) : "";
+    return [{ item, depth, owner }, ...flatten(children, depth + 1, name ? `${qualified_name}::` : scope)];
   });
 }
 
 /** @param {Nested} nested */
-function rowOf({ item, depth, label }) {
+function rowOf({ item, depth, owner }) {
   const row = element(
     "a",
     { href: `#${item.line}:${item.column}`, title: item.signature || item.qualified_name, "data-step": true },
     kindLetter(item.kind),
-    qualifiedName({ name: item.name, qualified_name: item.name ? label : "(unnamed)" }),
+    element("span", {}, item.name || "(unnamed)", !!owner && element("small", {}, owner)),
   );
   row.style.setProperty("--depth", String(Math.min(depth, MAX_INDENT)));
   return { item, row };

@@ -31,7 +31,7 @@ export const ANSWER_STYLES = {
   search: { label: "Search", filters: [textRole, sort, path] },
   symbols: { label: "Symbols", filters: [kind, path] },
   unreferenced: { label: "Unreferenced definitions", filters: [kind, path] },
-  changes: { label: "Changed symbols", filters: [FILTERS.old, FILTERS.new, kind, path] },
+  changes: { label: "Changed symbols", filters: [FILTERS.old, FILTERS.new, FILTERS.change, kind, path] },
   "call-path": { label: "Call path", filters: [FILTERS.ends], isDrawn: true },
   includes: { label: "Includes", filters: [depth, path], isDrawn: true },
   includers: { label: "Included by", filters: [depth, path], isDrawn: true },

@@ -90,7 +90,11 @@ function revisionPickers(diff, commits) {
     const choose = (/** @type {string} */ value) => navigate(changedUrl({ [side]: value }));
     return picker(label, [["", unset], ...own, ...choices], id, choose);
   };
-  return [pick("old", "Old revision", "The commit before"), "→", pick("new", "New revision", "The indexed text")];
+  return [
+    pick("old", "Old revision", "The commit before"),
+    element("span", { class: "roomy" }, "→"),
+    pick("new", "New revision", "The indexed text"),
+  ];
 }
 
 /**

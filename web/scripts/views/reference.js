@@ -123,6 +123,7 @@ function trialForm(endpoint, method, parameters) {
     } catch (error) {
       fill(output, failure(error));
     }
+    output.scrollIntoView({ block: "nearest" });
   }
   describe();
   return form;
@@ -163,8 +164,8 @@ function operationTopic(specification, { path, method, operation }) {
     const inQuery = parameters.filter((parameter) => parameter.in === "query");
     return [
       paragraphs(operation.description),
-      element("ul", { class: "fields" }, responses),
       trialForm(endpoint, method, inQuery),
+      element("ul", { class: "fields" }, responses),
     ];
   });
 }
