@@ -94,7 +94,7 @@ def time_clangd(tree: Path, jobs: int) -> dict[str, float]:
         start = time.monotonic()
         clangd.index()
         return {
-            "clangd_seconds": time.monotonic() - start,
-            "clangd_peak_mb": kilobytes(clangd.process.pid)["VmHWM"] / 1024,
-            "clangd_index_mb": sum(path.stat().st_size for path in clangd.home.rglob("*.idx")) / 2**20,
+            "seconds": time.monotonic() - start,
+            "peak_mb": kilobytes(clangd.process.pid)["VmHWM"] / 1024,
+            "index_mb": sum(path.stat().st_size for path in clangd.home.rglob("*.idx")) / 2**20,
         }

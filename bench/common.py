@@ -41,9 +41,9 @@ def index_command(tree: Path, state: Path, jobs: int, *options: str) -> list[str
 
 
 @contextmanager
-def serving(state: Path) -> Iterator[str]:
+def serving(state: Path, refdex: Path = REFDEX) -> Iterator[str]:
     """Runs `refdex up`, and gives its HOST:PORT."""
-    with subprocess.Popen([REFDEX, "up", "--state", state, "--listen", "0"], stdout=subprocess.PIPE, text=True) as up:
+    with subprocess.Popen([refdex, "up", "--state", state, "--listen", "0"], stdout=subprocess.PIPE, text=True) as up:
         try:
             assert up.stdout
             if not (line := up.stdout.readline()):

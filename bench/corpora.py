@@ -1,10 +1,11 @@
 """Lays out real source trees, each with its compile_commands.json, from Debian's packages. Needs root or sudo.
 
-  googletest  small C++ with heavy macros
-  llvm        LLVM 22's headers and examples; most headers are reached by no compile command
-  gdb         GDB 13, mid-size C++
-  linux-net   the net/ units of Linux 6.1 defconfig and only the headers that they read
-  linux       all of Linux 6.1, with commands for defconfig; a few generated headers are missing
+  googletest   small C++ with heavy macros
+  llvm         LLVM 22's headers and examples; most headers are reached by no compile command
+  gdb          GDB 13, mid-size C++
+  openvswitch  Open vSwitch 3.1, mid-size C, to which nothing was tuned
+  linux-net    the net/ units of Linux 6.1 defconfig and only the headers that they read
+  linux        all of Linux 6.1, with commands for defconfig; a few generated headers are missing
 """
 
 import gzip
@@ -34,13 +35,23 @@ def shipped(package: str, ending: str) -> Path:
     return Path(next(p for p in run("dpkg", "-L", package).splitlines() if p.endswith(ending)))
 
 
-def unpack(package: str, tree: Path) -> None:
+def unpack(package: str, tree: Path, ending: str = ".tar.xz") -> None:
     tree.mkdir()
-    run("tar", "xf", shipped(package, ".tar.xz"), "-C", tree, "--strip-components=1")
+    run("tar", "xf", shipped(package, ending), "-C", tree, "--strip-components=1")
 
 
 def command(directory: Path, source: str, arguments: list[str]) -> Command:
     return {"directory": str(directory), "file": source, "arguments": arguments}
+
+
+def dry_run(directory: Path, compiler: str, target: str) -> list[Command]:
+    """The commands that make would run for a target."""
+    commands = {}
+    for line in run("make", "-n", "-k", "V=1", target, cwd=directory, check=False).replace("\\\n", " ").splitlines():
+        found = re.search(rf"({re.escape(compiler)} .* -c -o .* (\S+\.c))\s*$", re.sub(r"`test -f .*?`", "", line))
+        if found and (directory / found[2]).exists():
+            commands[found[2]] = command(directory, found[2], shlex.split(found[1]))
+    return list(commands.values())
 
 
 def googletest(tree: Path) -> list[Command]:
@@ -74,14 +85,20 @@ def gdb(tree: Path) -> list[Command]:
     run("./configure", "--disable-nls", "--disable-sim", "--disable-gdbserver", "--disable-werror",
         "--without-python", "--without-guile", "--without-debuginfod", "CFLAGS=-O0", "CXXFLAGS=-O0", cwd=tree)
     run("make", "-j2", "MAKEINFO=true", "all-gnulib", "all-bfd", "configure-gdbsupport", "configure-gdb", cwd=tree)
-    commands = {}
-    for line in run("make", "-n", "-k", "V=1", "gdb", cwd=tree / "gdb", check=False).replace("\\\n", " ").splitlines():
-        found = re.search(r"(g\+\+ .* -c -o .* (\S+\.c))\s*$", line)
-        if found and (tree / "gdb" / found[2]).exists():
-            commands[found[2]] = command(tree / "gdb", found[2], shlex.split(found[1]))
+    commands = dry_run(tree / "gdb", "g++", "gdb")
     for built in [*tree.rglob("*.o"), *tree.rglob("*.a")]:
         built.unlink()
-    return list(commands.values())
+    return commands
+
+
+def openvswitch(tree: Path) -> list[Command]:
+    install("openvswitch")
+    unpack("openvswitch-source", tree, ".tar.gz")
+    if not (tree / "configure").exists():
+        run("./boot.sh", cwd=tree)
+    run("./configure", "--disable-ssl", "--disable-libcapng", "--disable-dependency-tracking", "CFLAGS=-O0", cwd=tree)
+    run("make", "-j2", "--eval=.SECONDEXPANSION:", "--eval=generated: $$(BUILT_SOURCES)", "generated", cwd=tree)
+    return dry_run(tree, "gcc", "all-am")
 
 
 def linux(tree: Path) -> list[Command]:
@@ -115,7 +132,8 @@ def linux_net(tree: Path) -> list[Command]:
     return commands
 
 
-CORPORA = {"googletest": googletest, "llvm": llvm, "gdb": gdb, "linux": linux, "linux-net": linux_net}
+CORPORA = {"googletest": googletest, "llvm": llvm, "gdb": gdb, "openvswitch": openvswitch, "linux": linux,
+           "linux-net": linux_net}
 
 
 def lay_out(name: str, parent: Path) -> Path:
