@@ -11,6 +11,7 @@
 #include <pwd.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #define SOCKET_LOCK ".s.PGSQL.5432.lock"
 
@@ -85,7 +86,10 @@ static bool raise_from_log(const Cluster *cluster, const char *what, GError **er
         g_regex_new("(?:FATAL|PANIC|error|refdex): ++(?!the database system is)(.*)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     bool is_known = g_file_get_contents(cluster->log, &text, NULL, NULL) && g_regex_match(cause, text, 0, &match);
-    g_autofree char *line = is_known ? g_match_info_fetch(match, 1) : g_strdup("no cause was logged");
+    struct statvfs disk;
+    bool is_full = statvfs(cluster->home, &disk) == 0 && disk.f_bavail == 0;
+    g_autofree char *line =
+        is_known ? g_match_info_fetch(match, 1) : g_strdup(is_full ? g_strerror(ENOSPC) : "no cause was logged");
     return raise_error(error, ERROR_UNAVAILABLE, "%s: %s (see %s)", what, line, cluster->log);
 }
 
