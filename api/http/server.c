@@ -16,7 +16,7 @@
 
 enum {
     SHUTDOWN_GRACE_SECONDS = MAX_REQUEST_SECONDS,
-    PEER_SECONDS = 60, /* that a read from or write to nginx may take */
+    PEER_SECONDS = 60, /* for a read or write over TCP, where nginx's host could vanish unnoticed */
     ACCEPT_RETRY = 100 * G_TIME_SPAN_MILLISECOND,
     /* A thread that has spent a whole tick on one request gets a stand-in, which stays for a while. */
     TICK = 100 * G_TIME_SPAN_MILLISECOND,
@@ -70,6 +70,8 @@ static int accept_peer(Seat *seat)
         close(peer);
         return -1;
     }
+    if (address.ss_family == AF_UNIX)
+        return peer;
     const struct timeval limit = {.tv_sec = PEER_SECONDS};
     setsockopt(peer, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
     setsockopt(peer, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
