@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define MAX_REVISION_BYTES 1024
+
 /* In a word, @I is the indexed commit. @C, @R, @P and @T take the next argument: a commit id, a revision, a path or
  * any text. */
 #define GIT                                                                                                            \
@@ -28,6 +30,7 @@ static const char *const templates[GIT_COMMAND_COUNT] = {
     [GIT_RENAMES] = RENAMES " -M @C --",
     [GIT_EXACT_RENAMES] = RENAMES " -M100% @C --",
     [GIT_LIST] = GIT "ls-tree -z -r @C -- @P",
+    [GIT_LIST_NOW] = GIT "ls-tree -z -r HEAD -- @P",
     [GIT_BLOBS] = GIT "cat-file --batch-command",
     [GIT_BLAME] = GIT "blame --incremental --no-progress --no-textconv --no-ignore-revs-file @C -- @P",
     [GIT_COMPARE] = "diff --text --unchanged-group-format= --changed-group-format=%df,%dn,%dF,%dN; - /dev/fd/3",
@@ -40,7 +43,8 @@ bool git_is_plain_revision(const char *text)
     while (g_ascii_isalnum(text[name]) || text[name] & 0x80 || (text[name] && strchr(name ? "_./+-" : "_", text[name])))
         name++;
     const char *steps = text + name;
-    return name > 0 && !strstr(text, "..") && steps[strspn(steps, "~^" G_CSET_DIGITS)] == '\0';
+    return name > 0 && strlen(text) <= MAX_REVISION_BYTES && !strstr(text, "..") &&
+           steps[strspn(steps, "~^" G_CSET_DIGITS)] == '\0';
 }
 
 static bool is_commit_id(const char *text)

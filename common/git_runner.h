@@ -31,6 +31,7 @@ typedef enum {
     GIT_RENAMES,  /* COMMIT */
     GIT_EXACT_RENAMES,
     GIT_LIST,       /* COMMIT PATH: as ls-tree */
+    GIT_LIST_NOW,   /* PATH: the same, of what is checked out now */
     GIT_BLOBS,      /* as cat-file --batch-command */
     GIT_BLAME,      /* COMMIT PATH */
     GIT_COMPARE,    /* how the order's file differs from the input: the first line and the count on each side */

@@ -65,13 +65,32 @@ Trail *trail_of_recent(Git *git)
     return trail;
 }
 
+/* As an exit status: 0 if the listing has a file, and -1 on error. */
+static int ask_if_listed(Git *git, GitCommand command, const char *const *arguments, GError **error)
+{
+    g_autoptr(Job) job = job_start(git, command, arguments, -1, error);
+    if (job && listing_next(job, &(ListedFile){0}))
+        return 0;
+    return job && job_status(job, error) >= 0 ? 1 : -1;
+}
+
 /* Of a path that the index lacks: whether that is only because it no longer exists. What git ignores, or what holds a
- * key, is still on disk. */
+ * key, is still on disk; but so is a file that the checkout of another commit has brought. */
 static bool is_merely_gone(Git *git, const char *path, bool *is_gone, GError **error)
 {
+    *is_gone = false;
     g_autofree char *from_root = g_strconcat(git->scope.root, path, NULL);
     g_autofree char *admitted = scope_project_path(&git->scope, from_root);
-    int status = admitted ? git_ask(git, GIT_IS_ON_DISK, git_path(git, path), error) : 0;
+    if (!admitted)
+        return true;
+    const char *name = git_path(git, path);
+    int status = git_ask(git, GIT_IS_ON_DISK, name, error);
+    if (status == 0) {
+        int now = ask_if_listed(git, GIT_LIST_NOW, GIT_ARGUMENTS(name), error);
+        if (now != 0)
+            return now > 0;
+        status = ask_if_listed(git, GIT_LIST, GIT_ARGUMENTS(git->repository->commit, name), error);
+    }
     *is_gone = status > 0;
     return status >= 0;
 }

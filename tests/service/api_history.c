@@ -14,6 +14,7 @@ static void make_renamed_file(void)
 TEST(a_files_history_follows_its_renames)
 {
     make_renamed_file();
+    in_tree("git checkout -q v1");
     json_t *history = query("history", "file", "src/new.c", NULL);
     assert_subjects(history, "five three two one");
     assert_each(history, "commits", "files.0.change", "modified renamed modified added");
@@ -22,7 +23,7 @@ TEST(a_files_history_follows_its_renames)
     assert_json(history, "commits.3.date", "'2020-01-02T00:00:00Z'");
     assert_json(history, "commits.3.author", "'Tester'");
     assert_contains(string_at(history, "commits.0.message"), "five\n\nThe <b>body</b>");
-    ck_assert_str_eq(string_at(history, "commits.0.id"), in_tree("git rev-parse HEAD"));
+    ck_assert_str_eq(string_at(history, "commits.0.id"), in_tree("git rev-parse main"));
     assert_json(http_get("%s", string_at(history, "commits.2.files.0.diff")).json, "total", "{'added':1,'removed':1}");
     assert_json(http_get("%s", string_at(history, "commits.3.files.0.diff")).json, "old",
                 "{'revision':null,'path':null}");
