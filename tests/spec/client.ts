@@ -5,7 +5,8 @@ import createClient from "openapi-fetch";
 import type { paths } from "./refdex.js";
 
 export async function survey(server: string) {
-  const client = createClient<paths>({ baseUrl: `${server}/api/v1` });
+  // Naming the media type leaves the text formats out of the types of answers.
+  const client = createClient<paths, "application/json" | "application/problem+json">({ baseUrl: `${server}/api/v1` });
 
   const { data: writes } = await client.GET("/references", {
     params: { query: { name: "queue::depth", role: ["write", "definition"], project: ["demo"], limit: "all" } },
