@@ -97,7 +97,7 @@ bool endpoint_answer(const Endpoint *endpoint, Worker *worker, Request *request,
 {
     if (!check_request(endpoint, request, error))
         return false;
-    if (endpoint->select && renderer_for(request)->is_unlimited) {
+    if (!endpoint->serve && renderer_for(request)->is_unlimited) {
         request->limit = request_has(request, TAKES(LIMIT)) ? request->limit : UNLIMITED;
         request->lines = request_has(request, TAKES(LINES)) ? request->lines : UNLIMITED;
     }

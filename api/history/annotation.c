@@ -120,7 +120,7 @@ static uint32_t *number_as_git(Arena *arena, const Blob *blob)
     uint32_t line = 0, number = 0;
     for (size_t i = 0; i + 1 < blob->bytes.size && line < lines->count; i += 2) {
         number += (bytes[i] == '\n') + (bytes[i + 1] == '\n');
-        if (bytes[i + is_big] == lines->line_end && bytes[i + is_little] == 0)
+        if (bytes[i + is_big] == (uint8_t)lines->line_end && bytes[i + is_little] == 0)
             numbers[++line] = number;
     }
     return numbers;
