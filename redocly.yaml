@@ -1,5 +1,7 @@
 extends:
-  - recommended
+  - recommended-strict
+rules:
+  info-license: "off"
 apis:
   refdex:
     root: openapi.yaml
