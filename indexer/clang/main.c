@@ -1,6 +1,7 @@
 /* refdex-parse PROJECT ROOT BUILD_DIRECTORY ENCODING [EXCLUDE]...: the indexer's worker, which takes jobs on a socket.
  */
 #include "indexer/clang/cursors.h"
+#include "indexer/clang/pages.h"
 #include "indexer/clang/worker.h"
 
 #include <dlfcn.h>
@@ -56,6 +57,7 @@ int main(int count, char **arguments)
     g_setenv("LIBCLANG_NOTHREADS", "1", true);
     g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", true);
 
+    use_huge_pages_for(clang_getClangVersion);
     Scope scope = {arguments[2], *arguments[3] ? arguments[3] : NULL, arguments + 5, arguments[1],
                    *arguments[4] ? arguments[4] : NULL};
     pthread_attr_t attributes;
