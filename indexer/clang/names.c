@@ -6,7 +6,7 @@
 #define USING_NAME declaration_name("using", strlen("using"))
 
 static void add(Translation *translation, uint64_t name, const Symbol *symbol, Place place, DefinitionType type,
-                uint32_t shape)
+                CXCursor cursor)
 {
     const SymbolDescription *description = &symbol->description;
     Definition definition = {
@@ -16,7 +16,8 @@ static void add(Translation *translation, uint64_t name, const Symbol *symbol, P
         .at = spot_of(place.file, place.offset),
         .qualified_name =
             trace_add_string(translation->trace, description->qualified_name, strlen(description->qualified_name)),
-        .shape = shape,
+        .shape = translation->is_cxx ? parameter_shape(cursor) : 0,
+        .head = cursor.kind == CXCursor_FunctionTemplate ? parameter_head(cursor) : 0,
         .symbol_flags = description->flags,
         .kind = description->kind,
         .type = type,
@@ -31,7 +32,7 @@ void names_add_declaration(Translation *translation, CXCursor declaration, const
                 KINDS_TYPE | KIND_BIT(KIND_FUNCTION) | KIND_BIT(KIND_VARIABLE) | KIND_BIT(KIND_ENUMERATOR)) &&
         !symbol->is_specialization && !is_record_kind(clang_getCursorSemanticParent(declaration).kind))
         add(translation, declaration_name(description->name, strlen(description->name)), symbol, name,
-            DEFINES_DECLARATION, translation->is_cxx ? parameter_shape(declaration) : 0);
+            DEFINES_DECLARATION, declaration);
 }
 
 void names_add_using(Translation *translation, CXCursor using)
@@ -42,7 +43,7 @@ void names_add_using(Translation *translation, CXCursor using)
     Place place = place_of(translation, clang_getCursorLocation(using));
     /* A member's name, such as `type`, is too common to go by. */
     if (alias && place.file && !is_record_kind(clang_getCursorSemanticParent(using).kind))
-        add(translation, USING_NAME, alias, place, DEFINES_USING, 0);
+        add(translation, USING_NAME, alias, place, DEFINES_USING, using);
 }
 
 static Symbol *find_member(Translation *translation, CXCursor record, const char *name)

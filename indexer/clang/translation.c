@@ -45,6 +45,9 @@ static File *find_file(Translation *translation, CXFile handle, bool is_main, bo
         uint32_t flags = (source->path && !is_made_up ? FILE_IN_PROJECT : 0) |
                          (is_main || !source->is_header ? FILE_SOURCE : 0) | (is_made_up ? FILE_MADE_UP : 0) |
                          (clang_isFileMultipleIncludeGuarded(translation->unit, handle) ? FILE_GUARDED : 0);
+        if (!(flags & FILE_GUARDED) && source_type_of(source->real_path) == SOURCE_FRAGMENT &&
+            !source_directives(source)->guard)
+            flags |= FILE_REPEATED;
         file = add_file(translation, source, flags);
         trace_new_file(translation->trace, source->real_path, source->size, flags);
     }

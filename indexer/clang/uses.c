@@ -106,6 +106,18 @@ uint32_t parameter_shape(CXCursor function)
     return (uint32_t)shape | 1;
 }
 
+uint32_t parameter_head(CXCursor function)
+{
+    CXType type = canonical_type_of(function);
+    if (clang_getNumArgTypes(type) < 1)
+        return 0;
+    CXCursor class = clang_getTypeDeclaration(clang_getCanonicalType(without_reference(clang_getArgType(type, 0))));
+    if (!is_record_kind(class.kind))
+        return 0;
+    g_auto(CXString) name = clang_getCursorSpelling(class);
+    return (uint32_t)hash_string(0, cx_text(name)) | 1;
+}
+
 static enum CXChildVisitResult find_written(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, void *written)
 {
     *(CXCursor *)written = cursor;
@@ -155,6 +167,7 @@ void note_function_use(const Frame *frame, CXCursor function, const Symbol *symb
     if (is_call && call->cursor.kind == CXCursor_CallExpr) {
         uint32_t shape = argument_shape(call->cursor);
         use.shape = shape == parameter_shape(function) ? shape : 0;
+        use.head = parameter_head(function);
     }
     note(frame, function, symbol, use);
 }

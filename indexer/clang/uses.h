@@ -14,3 +14,5 @@ void note_only_candidate(const Frame *frame, CXCursor function, const Symbol *sy
 /* A rough hash of its parameters' types, equal for all functions that the same arguments fit exactly. 0 for a template.
  */
 uint32_t parameter_shape(CXCursor function);
+/* A hash of the name of the class, or class template, that is its first parameter; 0 for any other type. */
+uint32_t parameter_head(CXCursor function);

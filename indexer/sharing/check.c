@@ -136,7 +136,9 @@ static bool is_declared_before(const Check *check, const Order *order, const Use
 /* Whether another overload could take the call from one that fits its arguments exactly. */
 static bool could_win(const Definition *rival, const Use *use)
 {
-    return use->shape == 0 || (rival->shape ? rival->shape == use->shape : use->flags & USE_TEMPLATE);
+    if (use->shape == 0 || rival->shape)
+        return use->shape == 0 || rival->shape == use->shape;
+    return (use->flags & USE_TEMPLATE) && (!rival->head || rival->head == use->head);
 }
 
 /* An overload that a plain parse lacks matters if it was chosen, and one that only a plain parse has if it could be. */
@@ -194,7 +196,8 @@ static void check_link(Check *check, const Trace *link)
         Spot start = {file, 0};
         if (file != link->main_file && !check->plain.entered[file])
             conflict(check, start, start, "the unit does not include");
-        else if (is_in_project(link, file) && check->shared.is_braced[file] != check->plain.is_braced[file])
+        else if (is_in_project(link, file) && !(trace_file(link, file)->flags & FILE_REPEATED) &&
+                 check->shared.is_braced[file] != check->plain.is_braced[file])
             conflict(check, start, start, "included inside braces in one order only");
     }
     for (guint i = 0; i < link->crossings->len && link->depth < check->sound_links; i++) {

@@ -18,8 +18,9 @@ typedef struct {
 typedef enum {
     FILE_IN_PROJECT = 1 << 0,
     FILE_GUARDED = 1 << 1,
-    FILE_SOURCE = 1 << 2,  /* not a header */
-    FILE_MADE_UP = 1 << 3, /* the main file of a layer, survey or batch */
+    FILE_SOURCE = 1 << 2,   /* not a header */
+    FILE_MADE_UP = 1 << 3,  /* the main file of a layer, survey or batch */
+    FILE_REPEATED = 1 << 4, /* a list with no guard, which is read anew wherever it is included */
 } FileFlag;
 
 typedef struct {
@@ -58,6 +59,7 @@ typedef struct {
     uint32_t sequence; /* counts the preprocessor's events in this parse */
     uint32_t qualified_name;
     uint32_t shape; /* of a function's parameters; 0 for a template */
+    uint32_t head;  /* of a template's first parameter, if that is a class whatever the arguments; else 0 */
     uint16_t symbol_flags;
     uint8_t kind, type;
 } Definition;
@@ -97,6 +99,7 @@ typedef struct {
     uint32_t flags;
     /* For a function: */
     uint32_t shape;  /* of the arguments, if they fit it with no conversion; else 0 */
+    uint32_t head;   /* of the first of them */
     uint64_t chosen; /* its id; 0 if it was the only candidate of a call that is still open */
 } Use;
 

@@ -32,7 +32,13 @@ static const struct {
     {"#undef SIZE\n#define SIZE 2", "", "#define SIZE 1", "#include \"own.h\"\n" ALL "int odd[SIZE];", "", SHARERS},
     {"void plain();", "", "extern \"C\" {\n#include \"first.h\"\n}",
      "#include \"own.h\"\n" ALL "void odd() { plain(); }", "", SHARERS},
+    {"template <class T> struct Box {};\ntemplate <class T> void put(T &);\ninline void show(Box<int> b) { put(b); }",
+     "", "template <class T> struct Box;\ntemplate <class T> void put(Box<T> &);", "#include \"own.h\"\n" ALL, "",
+     SHARERS},
     /* What differs and needs no parse of its own. */
+    {"template <class T> void put(T &);\ninline void show(int n) { put(n); }", "",
+     "template <class T> struct Box;\ntemplate <class T> void put(Box<T> &);", "#include \"own.h\"\n" ALL, "",
+     SHARERS + 1},
     {"void draw(char *);", "void draw(int);\ninline void show() { draw(1); }", "",
      "#include \"big.h\"\n#include \"second.h\"\n#include \"first.h\"\n", "", SHARERS + 1},
     {"void draw(int);\ninline void show() { draw(1); }", "", "void draw(long);", "#include \"own.h\"\n" ALL, "",
