@@ -1,4 +1,4 @@
-pkg_check_modules(SERVING REQUIRED IMPORTED_TARGET fcgi yaml-0.1)
+pkg_check_modules(SERVING REQUIRED IMPORTED_TARGET fcgi yajl yaml-0.1)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)

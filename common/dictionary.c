@@ -85,16 +85,3 @@ uint32_t dictionary_lower_bound(const Dictionary *dictionary, const char *text)
     }
     return low;
 }
-
-uint32_t dictionary_name_at(const Dictionary *dictionary, uint32_t offset)
-{
-    uint32_t low = 0, high = dictionary->count.names;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (dictionary->names[middle].text <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
-}

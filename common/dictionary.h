@@ -64,5 +64,3 @@ static inline const char *dictionary_name(const Dictionary *dictionary, uint32_t
 
 /* The first name that does not sort before `text`, or the count. */
 uint32_t dictionary_lower_bound(const Dictionary *dictionary, const char *text);
-/* The name that holds this offset into the text, for a search over all of it at once. */
-uint32_t dictionary_name_at(const Dictionary *dictionary, uint32_t offset);

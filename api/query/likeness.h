@@ -1,8 +1,8 @@
 /* Finds the names in a dictionary that are like what someone typed. */
 #pragma once
 
+#include "api/read/sketch.h"
 #include "api/request.h"
-#include "common/dictionary.h"
 
 /* Best first. */
 typedef enum {
@@ -21,6 +21,8 @@ typedef enum {
 /* Those before LIKE_SUBSTRING, and those after it; else LIKE_NOTHING. */
 Likeness likeness_of_start(Span sought, Span name);
 Likeness likeness_by_typos(Span sought, Span name);
+/* The best of all. */
+Likeness likeness_of(Span sought, Span name);
 
 typedef struct Seeker Seeker;
 
@@ -29,4 +31,5 @@ Seeker *seeker_new(Arena *arena, const char *text, MatchMode mode, GError **erro
 
 typedef void NameVisitor(uint32_t name, Likeness likeness, void *data);
 /* ERROR_INVALID if a pattern takes too long. */
-bool seeker_scan(Seeker *seeker, const Dictionary *dictionary, NameVisitor *visit, void *data, GError **error);
+bool seeker_scan(Seeker *seeker, const Dictionary *dictionary, const Sketch *sketch, NameVisitor *visit, void *data,
+                 GError **error);

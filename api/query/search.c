@@ -102,7 +102,7 @@ static bool gather_candidates(Search *search, Seeker *seeker, const GArray *all_
     for (guint i = 0, of_snapshot = 0; i < all_names->len; i++) {
         guint of_segment = candidates->len;
         search->names = &g_array_index(all_names, Names, i);
-        if (!seeker_scan(seeker, search->names->dictionary, add_candidates, search, error))
+        if (!seeker_scan(seeker, search->names->dictionary, search->names->sketch, add_candidates, search, error))
             return false;
         bool is_last = i + 1 == all_names->len;
         if (!is_last && search->names[1].snapshot == search->names->snapshot)

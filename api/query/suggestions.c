@@ -131,7 +131,8 @@ static bool rank_dictionaries(const Query *query, const char *plain, uint32_t ki
     for (guint i = 0; all && i < all->len; i++) {
         gathering.names = &g_array_index(all, Names, i);
         gathering.may_come_again = i + 1 < all->len;
-        if (!seeker_scan(seeker, gathering.names->dictionary, consider_name, &gathering, error))
+        if (!seeker_scan(seeker, gathering.names->dictionary, gathering.names->sketch, consider_name, &gathering,
+                         error))
             return false;
     }
     return all && rank_gathered(query, &gathering, ranking, error);

@@ -1,16 +1,33 @@
 #include "api/read/names.h"
 
-static const Dictionary *get_dictionary(const Query *query, int32_t project, int64_t segment, DictionaryClass class,
-                                        GError **error)
+typedef struct {
+    Dictionary *dictionary;
+    Sketch *sketch;
+} Sketched;
+
+static void free_sketched(void *data)
+{
+    Sketched *sketched = data;
+    dictionary_unref(sketched->dictionary);
+    g_free(sketched->sketch);
+    g_free(sketched);
+}
+
+static const Sketched *get_dictionary(const Query *query, int32_t project, int64_t segment, DictionaryClass class,
+                                      GError **error)
 {
     CacheKey key = {CACHED_DICTIONARY, project, segment, class == DICTIONARY_LOCAL ? "local" : "global"};
-    const Dictionary *cached = cache_get(query->cache, query->arena, key);
+    const Sketched *cached = cache_get(query->cache, query->arena, key);
     if (cached)
         return cached;
-    Dictionary *loaded = dictionary_load(query->database, project, segment, class, error);
-    return loaded ? cache_put(query->cache, query->arena, key, loaded, g_bytes_get_size(loaded->storage),
-                              (GDestroyNotify)dictionary_unref)
-                  : NULL;
+    Dictionary *dictionary = dictionary_load(query->database, project, segment, class, error);
+    if (!dictionary)
+        return NULL;
+    size_t bytes;
+    Sketched *sketched = g_new(Sketched, 1);
+    *sketched = (Sketched){dictionary, sketch_new(dictionary, &bytes)};
+    return cache_put(query->cache, query->arena, key, sketched, bytes + g_bytes_get_size(dictionary->storage),
+                     free_sketched);
 }
 
 static const uint8_t *get_parsed(const Query *query, const Manifest *manifest)
@@ -43,10 +60,11 @@ GArray *names_load(const Query *query, uint32_t kinds, GError **error)
                 if (!(kinds & (class == DICTIONARY_LOCAL ? KINDS_IN_LOCAL_DICTIONARY : ~KINDS_IN_LOCAL_DICTIONARY)))
                     continue;
                 const Segment *segment = &snapshot->manifest->segments[i];
-                Names names = {snapshot, segment, get_dictionary(query, snapshot->project, segment->id, class, error),
-                               get_parsed(query, snapshot->manifest)};
-                if (!names.dictionary)
+                const Sketched *found = get_dictionary(query, snapshot->project, segment->id, class, error);
+                if (!found)
                     return NULL;
+                Names names = {snapshot, segment, found->dictionary, found->sketch,
+                               get_parsed(query, snapshot->manifest)};
                 g_array_append_val(all, names);
             }
     g_array_sort(all, compare_names);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/read/query.h"
+#include "api/read/sketch.h"
 #include "api/read/symbol.h"
-#include "common/dictionary.h"
 
 /* The kinds that have a dictionary of their own. */
 #define KINDS_IN_LOCAL_DICTIONARY (KIND_BIT(KIND_LOCAL) | KIND_BIT(KIND_ARGUMENT) | KIND_BIT(KIND_LABEL))
@@ -12,6 +12,7 @@ typedef struct {
     const Snapshot *snapshot;
     const Segment *segment;
     const Dictionary *dictionary;
+    const Sketch *sketch;
     const uint8_t *parsed; /* the Parsed of each document of the manifest, packed to be read at random */
 } Names;
 

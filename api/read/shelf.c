@@ -16,7 +16,6 @@ Shelf *shelf_new(const Query *query, Arena *arena)
 {
     Shelf *shelf = arena_allocate(arena, sizeof *shelf);
     *shelf = (Shelf){query, arena, arena_new_table(arena, file_hash, file_equal), arena_new_pointers(arena)};
-    g_ptr_array_set_free_func(shelf->excerpts, (GDestroyNotify)excerpt_free);
     return shelf;
 }
 
@@ -24,7 +23,7 @@ Excerpt *shelf_excerpt(Shelf *shelf, File file)
 {
     Excerpt *excerpt = g_hash_table_lookup(shelf->by_file, &file);
     if (!excerpt) {
-        excerpt = excerpt_new(file.snapshot->manifest, file.document);
+        excerpt = excerpt_new(shelf->arena, file.snapshot->manifest, file.document);
         g_ptr_array_add(shelf->excerpts, excerpt);
         g_hash_table_insert(shelf->by_file, arena_copy(shelf->arena, (const char *)&file, sizeof file), excerpt);
     }
@@ -33,8 +32,8 @@ Excerpt *shelf_excerpt(Shelf *shelf, File file)
 
 bool shelf_fetch(Shelf *shelf, GError **error)
 {
-    return excerpts_fetch(shelf->query->database, (Excerpt *const *)shelf->excerpts->pdata, shelf->excerpts->len,
-                          error);
+    return excerpts_fetch(shelf->query->database, shelf->query->cache, shelf->arena,
+                          (Excerpt *const *)shelf->excerpts->pdata, shelf->excerpts->len, error);
 }
 
 Span shelf_line(Shelf *shelf, File file, uint32_t line)
@@ -103,7 +102,7 @@ const Source *source_read(const Query *query, Arena *arena, File file, GError **
                     file_path(file), reasons[content]);
         return NULL;
     }
-    GBytes *bytes = document_read_text(query->database, file.snapshot->manifest, file.document, error);
+    GBytes *bytes = document_read_text(query->database, query->cache, file.snapshot->manifest, file.document, error);
     if (!arena_own(arena, bytes, (GDestroyNotify)g_bytes_unref))
         return NULL;
     Source *source = arena_array(arena, Source, 1);

@@ -1,8 +1,8 @@
 /* The parts of several files that one step needs: say what is wanted of each, then fetch it all in one round trip. */
 #pragma once
 
+#include "api/read/excerpt.h"
 #include "api/read/query.h"
-#include "common/excerpt.h"
 
 typedef struct Shelf Shelf;
 

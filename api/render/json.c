@@ -6,148 +6,146 @@ typedef enum { SECTION_SYMBOLS, SECTION_EDGES, SECTION_FILES } Section;
 
 static void begin(Sink *sink)
 {
-    const AnswerTotal *counts = &sink->head->total;
-    json_t *total = json_object();
-    put(total, "files", json_integer(counts->files));
-    put(total, "lines", json_integer(counts->lines));
-    if (counts->counts_symbols)
-        put(total, "symbols", json_integer(counts->symbols));
-    put(total, "exact", json_boolean(!sink->head->stopped));
-    if (sink->head->stopped)
-        put(total, "stopped", value_of_string(sink->head->stopped));
-    put(total, "omitted", json_integer(counts->omitted));
-
-    g_string_append(sink->out, "{\"total\":");
-    value_write(sink->out, total);
-    if (sink->head->touched) {
-        json_t *touched = json_array();
-        for (uint32_t i = 0; i < sink->head->touched_count; i++)
-            json_array_append_new(touched, value_of_id(sink->head->touched[i]));
-        g_string_append(sink->out, ",\"touched\":");
-        value_write(sink->out, touched);
+    const AnswerHead *head = sink->head;
+    Writer *writer = sink->state = writer_new(sink->arena, sink->out);
+    write_begin_object(writer);
+    write_begin_object(member(writer, "total"));
+    write_number(member(writer, "files"), head->total.files);
+    write_number(member(writer, "lines"), head->total.lines);
+    if (head->total.counts_symbols)
+        write_number(member(writer, "symbols"), head->total.symbols);
+    write_boolean(member(writer, "exact"), !head->stopped);
+    if (head->stopped)
+        write_string(member(writer, "stopped"), head->stopped);
+    write_number(member(writer, "omitted"), head->total.omitted);
+    write_end_object(writer);
+    if (head->touched) {
+        write_begin_array(member(writer, "touched"));
+        for (uint32_t i = 0; i < head->touched_count; i++)
+            write_id(writer, head->touched[i]);
+        write_end_array(writer);
     }
-    g_string_append(sink->out, ",\"symbols\":[");
+    write_begin_array(member(writer, "symbols"));
 }
 
-static void enter(Sink *sink, Section section)
+static Writer *enter(Sink *sink, Section section)
 {
+    Writer *writer = sink->state;
     while (sink->section < (int)section) {
-        sink->section++;
-        sink->count = 0;
-        if (sink->section == SECTION_FILES)
-            g_string_append(sink->out, "],\"files\":[");
-        else if (sink->section == SECTION_EDGES && sink->head->has_edges)
-            g_string_append(sink->out, "],\"edges\":[");
+        if (++sink->section == SECTION_EDGES && !sink->head->has_edges)
+            continue;
+        write_end_array(writer);
+        write_string(writer, sink->section == SECTION_EDGES ? "edges" : "files");
+        write_begin_array(writer);
     }
-}
-
-static void write_element(Sink *sink, Section section, json_t *value)
-{
-    enter(sink, section);
-    if (sink->count++)
-        g_string_append_c(sink->out, ',');
-    value_write(sink->out, value);
+    return writer;
 }
 
 static void write_symbol(Sink *sink, const AnswerSymbol *symbol)
 {
-    write_element(sink, SECTION_SYMBOLS, value_of_symbol(symbol));
+    Writer *writer = enter(sink, SECTION_SYMBOLS);
+    write_begin_object(writer);
+    write_symbol_members(writer, symbol);
+    write_end_object(writer);
 }
 
 static void write_edge(Sink *sink, const AnswerEdge *edge)
 {
-    json_t *value = json_object();
-    put(value, "from", value_of_id(edge->from));
-    put(value, "to", value_of_id(edge->to));
+    Writer *writer = enter(sink, SECTION_EDGES);
+    write_begin_object(writer);
+    write_id(member(writer, "from"), edge->from);
+    write_id(member(writer, "to"), edge->to);
     if (edge->roles)
-        put(value, "roles", value_of_roles(edge->roles));
-    write_element(sink, SECTION_EDGES, value);
+        write_roles(member(writer, "roles"), edge->roles);
+    write_end_object(writer);
 }
 
-static json_t *function_value(const AnswerFunction *function)
+static void write_function(Writer *writer, const AnswerFunction *function)
 {
-    if (!function)
-        return json_null();
-    json_t *value = json_object();
-    put(value, "id", value_of_id(function->id));
-    put(value, "name", value_of_string(function->name));
-    put(value, "qualified_name", value_of_string(function->qualified_name));
-    put(value, "line", json_integer(function->line));
-    return value;
+    if (!function) {
+        write_string(writer, NULL);
+        return;
+    }
+    write_begin_object(writer);
+    write_id(member(writer, "id"), function->id);
+    write_string(member(writer, "name"), function->name);
+    write_string(member(writer, "qualified_name"), function->qualified_name);
+    write_number(member(writer, "line"), function->line);
+    write_end_object(writer);
 }
 
-static json_t *context_value(const Span *lines, uint32_t count)
+static void write_context(Writer *writer, const Span *lines, uint32_t count)
 {
-    json_t *value = json_array();
+    write_begin_array(writer);
     for (uint32_t i = 0; i < count; i++)
-        json_array_append_new(value, value_of_span(lines[i]));
-    return value;
+        write_valid(writer, lines[i]);
+    write_end_array(writer);
 }
 
-static json_t *line_value(const AnswerLine *line)
+static void write_line(Writer *writer, const AnswerLine *line)
 {
-    json_t *matches = json_array();
-    for (uint32_t i = 0; i < line->match_count; i++)
-        json_array_append_new(matches, value_of_match(&line->matches[i]));
-
-    json_t *value = json_object();
-    put(value, "line", json_integer(line->number));
-    put(value, "text", value_of_span(line->text));
+    write_begin_object(writer);
+    write_number(member(writer, "line"), line->number);
+    write_valid(member(writer, "text"), line->text);
     if (line->text_column)
-        put(value, "text_column", json_integer(line->text_column));
-    put(value, "matches", matches);
+        write_number(member(writer, "text_column"), line->text_column);
+    write_begin_array(member(writer, "matches"));
+    for (uint32_t i = 0; i < line->match_count; i++) {
+        write_begin_object(writer);
+        write_match_members(writer, &line->matches[i]);
+        write_end_object(writer);
+    }
+    write_end_array(writer);
     if (line->before) {
-        put(value, "before", context_value(line->before, line->before_count));
-        put(value, "after", context_value(line->after, line->after_count));
+        write_context(member(writer, "before"), line->before, line->before_count);
+        write_context(member(writer, "after"), line->after, line->after_count);
     }
     if (line->body.bytes)
-        put(value, "body", value_of_span(line->body));
-    return value;
+        write_valid(member(writer, "body"), line->body);
+    write_end_object(writer);
 }
 
-static json_t *groups_value(const AnswerFile *file)
+static void write_groups(Writer *writer, const AnswerFile *file)
 {
-    json_t *groups = json_array();
-    json_t *lines = NULL;
-    for (uint32_t i = 0; i < file->line_count; i++) {
-        const AnswerLine *line = &file->lines[i];
-        if (i == 0 || line->function != line[-1].function) {
-            json_t *group = json_object();
-            lines = json_array();
-            put(group, "function", function_value(line->function));
-            put(group, "lines", lines);
-            json_array_append_new(groups, group);
-        }
-        json_array_append_new(lines, line_value(line));
+    write_begin_array(writer);
+    for (uint32_t i = 0; i < file->line_count;) {
+        const AnswerFunction *function = file->lines[i].function;
+        write_begin_object(writer);
+        write_function(member(writer, "function"), function);
+        write_begin_array(member(writer, "lines"));
+        for (; i < file->line_count && file->lines[i].function == function; i++)
+            write_line(writer, &file->lines[i]);
+        write_end_array(writer);
+        write_end_object(writer);
     }
-    return groups;
+    write_end_array(writer);
 }
 
 static void write_file(Sink *sink, const AnswerFile *file)
 {
-    json_t *value = json_object();
-    put(value, "project", value_of_string(file->project));
-    put(value, "version", value_of_string(file->version));
-    put(value, "path", value_of_string(file->path));
-    put(value, "parsed", value_of_string(parsed_name(file->parsed)));
-    put(value, "errors", json_integer(file->errors));
-    put(value, "total_lines", json_integer(file->total_lines));
-    put(value, "more", value_of_string(file->more));
-    put(value, "links", value_of_links(file->links));
-    put(value, "functions", groups_value(file));
-    write_element(sink, SECTION_FILES, value);
+    Writer *writer = enter(sink, SECTION_FILES);
+    write_begin_object(writer);
+    write_string(member(writer, "project"), file->project);
+    write_string(member(writer, "version"), file->version);
+    write_string(member(writer, "path"), file->path);
+    write_string(member(writer, "parsed"), parsed_name(file->parsed));
+    write_number(member(writer, "errors"), file->errors);
+    write_number(member(writer, "total_lines"), file->total_lines);
+    write_string(member(writer, "more"), file->more);
+    write_links(member(writer, "links"), file->links);
+    write_groups(member(writer, "functions"), file);
+    write_end_object(writer);
 }
 
 static void end(Sink *sink)
 {
-    enter(sink, SECTION_FILES);
-    g_string_append(sink->out, "],\"next\":");
-    value_write(sink->out, value_of_string(sink->head->next));
-    if (sink->head->suggestions) {
-        g_string_append(sink->out, ",\"suggestions\":");
-        value_write(sink->out, value_of_strings(sink->head->suggestions));
-    }
-    g_string_append(sink->out, "}\n");
+    Writer *writer = enter(sink, SECTION_FILES);
+    write_end_array(writer);
+    write_string(member(writer, "next"), sink->head->next);
+    if (sink->head->suggestions)
+        write_value(member(writer, "suggestions"), value_of_strings(sink->head->suggestions));
+    write_end_object(writer);
+    g_string_append_c(sink->out, '\n');
 }
 
 const Renderer json_renderer = {

@@ -1,4 +1,5 @@
 /* The two formats for terminals: `text` for reading and `grep` for tools. Both show each line of a file once. */
+#include "api/render/pieces.h"
 #include "api/render/rows.h"
 #include "api/reply.h"
 
@@ -16,10 +17,14 @@ static void append_path(Sink *sink, const AnswerFile *file)
     append_printable(sink->out, file->path);
 }
 
-static void append_number(GString *out, const char *format, uint32_t number)
+static void append_number(GString *out, uint32_t number, size_t width, char after)
 {
-    char digits[16];
-    g_string_append_len(out, digits, g_snprintf(digits, sizeof digits, format, number));
+    Digits room;
+    Span digits = digits_of_number(number, &room);
+    for (size_t i = digits.size; i < width; i++)
+        g_string_append_c(out, ' ');
+    append_piece(out, digits.bytes, digits.size);
+    g_string_append_c(out, after);
 }
 
 static void print_grep_row(Sink *sink, const AnswerFile *file, Row row)
@@ -28,9 +33,10 @@ static void print_grep_row(Sink *sink, const AnswerFile *file, Row row)
         g_string_append(sink->out, "--\n");
     sink->count++;
     append_path(sink, file);
-    append_number(sink->out, row.hit ? ":%u:" : "-%u-", row.number);
+    g_string_append_c(sink->out, row.hit ? ':' : '-');
+    append_number(sink->out, row.number, 0, row.hit ? ':' : '-');
     if (row.hit)
-        append_number(sink->out, "%u:", row.hit->matches[0].column);
+        append_number(sink->out, row.hit->matches[0].column, 0, ':');
     unicode_append_printable(sink->out, row.text);
     g_string_append_c(sink->out, '\n');
 }
@@ -56,7 +62,7 @@ static void print_text_row(Sink *sink, const AnswerFile *file, Row row)
     bool has_surroundings = file->lines[0].before || file->lines[0].body.bytes;
     if (has_surroundings && row.follows_gap)
         g_string_append_c(sink->out, '\n');
-    append_number(sink->out, row.hit ? "%5u " : "%5u-", row.number);
+    append_number(sink->out, row.number, 5, row.hit ? ' ' : '-');
     if (row.hit && row.hit->text_column > 1)
         g_string_append(sink->out, "…");
     unicode_append_printable(sink->out, row.text);

@@ -1,5 +1,7 @@
 #include "api/render/values.h"
 
+#include "api/render/pieces.h"
+
 static _Thread_local Arena *thread_arena;
 
 static void *allocate(size_t size)
@@ -47,80 +49,9 @@ json_t *value_of_id(uint64_t id)
 {
     if (id == 0)
         return json_null();
-    char digits[16];
-    for (int i = 15; i >= 0; i--, id >>= 4)
-        digits[i] = "0123456789abcdef"[id & 15];
-    return json_stringn_nocheck(digits, sizeof digits);
-}
-
-static json_t *location_value(const AnswerSymbol *symbol)
-{
-    if (!symbol->path)
-        return json_null();
-    json_t *location = json_object();
-    put(location, "path", value_of_string(symbol->path));
-    put(location, "line", json_integer(symbol->line));
-    put(location, "column", json_integer(symbol->column));
-    return location;
-}
-
-json_t *value_of_symbol(const AnswerSymbol *symbol)
-{
-    json_t *counts = json_object();
-    put(counts, "definitions", json_integer(symbol->definitions));
-    put(counts, "declarations", json_integer(symbol->declarations));
-    put(counts, "references", json_integer(symbol->references));
-
-    json_t *value = json_object();
-    put(value, "id", value_of_id(symbol->id));
-    put(value, "name", value_of_string(symbol->name));
-    put(value, "qualified_name", value_of_string(symbol->qualified_name));
-    put(value, "kind", value_of_string(kind_name(symbol->kind)));
-    put(value, "signature", value_of_string(symbol->signature));
-    put(value, "project", value_of_string(symbol->project));
-    put(value, "location", location_value(symbol));
-    put(value, "counts", counts);
-    if (symbol->change)
-        put(value, "change", value_of_string(symbol->change));
-    if (symbol->old_signature)
-        put(value, "old_signature", value_of_string(symbol->old_signature));
-    return value;
-}
-
-json_t *value_of_roles(uint32_t set)
-{
-    json_t *roles = json_array();
-    for (uint32_t rest = set; rest; rest &= rest - 1) {
-        const char *name = role_name(rest & -rest);
-        if (name)
-            json_array_append_new(roles, json_string_nocheck(name));
-    }
-    return roles;
-}
-
-json_t *value_of_match(const AnswerMatch *match)
-{
-    json_t *value = json_object();
-    put(value, "column", json_integer(match->column));
-    put(value, "length", json_integer(match->length));
-    put(value, "symbol", value_of_id(match->symbol));
-    put(value, "kind", value_of_string(kind_name(match->kind)));
-    put(value, "roles", value_of_roles(match->roles));
-    put(value, "precise", json_boolean(!(match->roles & ROLE_SPELLED)));
-    return value;
-}
-
-json_t *value_of_links(AnswerLinks links)
-{
-    json_t *value = json_object();
-    put(value, "view", value_of_string(links.view));
-    if (links.download)
-        put(value, "download", value_of_string(links.download));
-    if (links.history)
-        put(value, "history", value_of_string(links.history));
-    if (links.annotate)
-        put(value, "annotate", value_of_string(links.annotate));
-    return value;
+    Digits room;
+    Span digits = digits_of_id(id, &room);
+    return json_stringn_nocheck(digits.bytes, digits.size);
 }
 
 const char *text_of_time(int64_t seconds)
@@ -130,23 +61,15 @@ const char *text_of_time(int64_t seconds)
     return arena_own(thread_arena, g_date_time_format_iso8601(time), g_free);
 }
 
-/* Called for every comma, so the usual case stays inline. */
-static int append_piece(const char *piece, size_t size, void *data)
+static int append_dumped(const char *piece, size_t size, void *out)
 {
-    GString *out = data;
-    if (out->len + size < out->allocated_len) {
-        memcpy(out->str + out->len, piece, size);
-        out->len += size;
-        out->str[out->len] = '\0';
-    } else {
-        g_string_append_len(out, piece, (gssize)size);
-    }
+    append_piece(out, piece, size);
     return 0;
 }
 
 void value_write(GString *out, json_t *value)
 {
-    json_dump_callback(value, append_piece, out, JSON_COMPACT | JSON_ENCODE_ANY);
+    json_dump_callback(value, append_dumped, out, JSON_COMPACT | JSON_ENCODE_ANY);
 }
 
 bool value_reply(Reply *reply, json_t *value)
@@ -157,32 +80,128 @@ bool value_reply(Reply *reply, json_t *value)
     return true;
 }
 
-ListWriter list_begin(Reply *reply, json_t *head, const char *key)
+void write_value(Writer *writer, json_t *value)
+{
+    yajl_gen_number(writer->generator, "", 0); /* only the comma or colon that comes before it */
+    value_write(writer->out, value);
+}
+
+void write_members(Writer *writer, json_t *object)
+{
+    for (void *place = json_object_iter(object); place; place = json_object_iter_next(object, place))
+        write_value(write_valid(writer, span_of(json_object_iter_key(place))), json_object_iter_value(place));
+}
+
+static void write_location(Writer *writer, const AnswerSymbol *symbol)
+{
+    if (!symbol->path) {
+        write_string(writer, NULL);
+        return;
+    }
+    write_begin_object(writer);
+    write_string(member(writer, "path"), symbol->path);
+    write_number(member(writer, "line"), symbol->line);
+    write_number(member(writer, "column"), symbol->column);
+    write_end_object(writer);
+}
+
+void write_symbol_members(Writer *writer, const AnswerSymbol *symbol)
+{
+    write_id(member(writer, "id"), symbol->id);
+    write_string(member(writer, "name"), symbol->name);
+    write_string(member(writer, "qualified_name"), symbol->qualified_name);
+    write_string(member(writer, "kind"), kind_name(symbol->kind));
+    write_string(member(writer, "signature"), symbol->signature);
+    write_string(member(writer, "project"), symbol->project);
+    write_location(member(writer, "location"), symbol);
+    write_begin_object(member(writer, "counts"));
+    write_number(member(writer, "definitions"), symbol->definitions);
+    write_number(member(writer, "declarations"), symbol->declarations);
+    write_number(member(writer, "references"), symbol->references);
+    write_end_object(writer);
+    if (symbol->change)
+        write_string(member(writer, "change"), symbol->change);
+    if (symbol->old_signature)
+        write_string(member(writer, "old_signature"), symbol->old_signature);
+}
+
+void write_roles(Writer *writer, uint32_t set)
+{
+    write_begin_array(writer);
+    for (uint32_t rest = set; rest; rest &= rest - 1) {
+        const char *name = role_name(rest & -rest);
+        if (name)
+            write_valid(writer, span_of(name));
+    }
+    write_end_array(writer);
+}
+
+void write_match_members(Writer *writer, const AnswerMatch *match)
+{
+    write_number(member(writer, "column"), match->column);
+    write_number(member(writer, "length"), match->length);
+    write_id(member(writer, "symbol"), match->symbol);
+    write_string(member(writer, "kind"), kind_name(match->kind));
+    write_roles(member(writer, "roles"), match->roles);
+    write_boolean(member(writer, "precise"), !(match->roles & ROLE_SPELLED));
+}
+
+void write_links(Writer *writer, AnswerLinks links)
+{
+    write_begin_object(writer);
+    write_string(member(writer, "view"), links.view);
+    if (links.download)
+        write_string(member(writer, "download"), links.download);
+    if (links.history)
+        write_string(member(writer, "history"), links.history);
+    if (links.annotate)
+        write_string(member(writer, "annotate"), links.annotate);
+    write_end_object(writer);
+}
+
+ListWriter list_begin_head(Reply *reply, json_t *head)
 {
     reply->content_type = TYPE_JSON;
-    g_string_append_c(reply->body, '{');
-    json_dump_callback(head, append_piece, reply->body, JSON_COMPACT | JSON_EMBED);
-    g_string_append_printf(reply->body, ",\"%s\":[", key);
-    return (ListWriter){reply, false};
+    ListWriter list = {reply, writer_new(thread_arena, reply->body)};
+    write_begin_object(list.writer);
+    write_members(list.writer, head);
+    return list;
+}
+
+void list_open(ListWriter *list, const char *key)
+{
+    write_begin_array(write_valid(list->writer, span_of(key)));
+}
+
+ListWriter list_begin(Reply *reply, json_t *head, const char *key)
+{
+    ListWriter list = list_begin_head(reply, head);
+    list_open(&list, key);
+    return list;
 }
 
 bool list_add(ListWriter *list, json_t *element, GError **error)
 {
-    if (list->has_elements)
-        g_string_append_c(list->reply->body, ',');
-    list->has_elements = true;
-    value_write(list->reply->body, element);
+    write_value(list->writer, element);
+    return reply_flush(list->reply, error);
+}
+
+bool list_end_element(ListWriter *list, GError **error)
+{
+    write_end_object(list->writer);
     return reply_flush(list->reply, error);
 }
 
 void list_next(ListWriter *list, const char *key)
 {
-    g_string_append_printf(list->reply->body, "],\"%s\":[", key);
-    list->has_elements = false;
+    write_end_array(list->writer);
+    list_open(list, key);
 }
 
 bool list_end(ListWriter *list)
 {
-    g_string_append(list->reply->body, "]}\n");
+    write_end_array(list->writer);
+    write_end_object(list->writer);
+    g_string_append_c(list->reply->body, '\n');
     return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/render/answer.h"
+#include "api/render/writer.h"
 #include "api/reply.h"
 
 #include <jansson.h>
@@ -15,13 +16,9 @@ void values_use_arena(Arena *arena);
 json_t *value_of_span(Span text);
 /* Any bytes; null for NULL. */
 json_t *value_of_string(const char *text);
-/* Null for 0. */
 json_t *value_of_strings(const GPtrArray *strings);
+/* Null for 0. */
 json_t *value_of_id(uint64_t id);
-json_t *value_of_symbol(const AnswerSymbol *symbol);
-json_t *value_of_roles(uint32_t set);
-json_t *value_of_match(const AnswerMatch *match);
-json_t *value_of_links(AnswerLinks links);
 /* As ISO 8601 in UTC. */
 const char *text_of_time(int64_t seconds);
 
@@ -31,15 +28,28 @@ void value_write(GString *out, json_t *value);
 /* Makes it the whole reply, and is true. */
 bool value_reply(Reply *reply, json_t *value);
 
+void write_value(Writer *writer, json_t *value);
+/* These three go into an object that has been begun. */
+void write_members(Writer *writer, json_t *object);
+void write_symbol_members(Writer *writer, const AnswerSymbol *symbol);
+void write_match_members(Writer *writer, const AnswerMatch *match);
+void write_roles(Writer *writer, uint32_t set);
+void write_links(Writer *writer, AnswerLinks links);
+
 /* Streams a reply that is an object whose last members are long lists. */
 typedef struct {
     Reply *reply;
-    bool has_elements;
+    Writer *writer;
 } ListWriter;
 
-/* `head` has the other members, at least one. The key needs no escaping. */
+/* `head` has the other members. More may be written until list_open(). */
+ListWriter list_begin_head(Reply *reply, json_t *head);
+void list_open(ListWriter *list, const char *key);
+/* Both of those. */
 ListWriter list_begin(Reply *reply, json_t *head, const char *key);
 bool list_add(ListWriter *list, json_t *element, GError **error);
+/* Ends an element that the caller began as an object. */
+bool list_end_element(ListWriter *list, GError **error);
 /* Ends one list and begins another. */
 void list_next(ListWriter *list, const char *key);
 /* True. */

@@ -187,7 +187,6 @@ static json_t *head_value(const View *view)
     put(head, "errors", json_integer(file_document(view->file)->errors));
     put(head, "total_lines", json_integer(view->source->lines.count));
     json_object_update(head, value_of_range(view->range.first, view->range.last));
-    put(head, "links", value_of_links(file_links(view->query, view->repositories, view->file)));
     put(head, "text", text_value(view));
     put(head, "inactive", inactive_value(view));
     put(head, "includes", includes_value(view));
@@ -206,11 +205,12 @@ static bool write_occurrences(const View *view, ListWriter *list, GError **error
             ruler = (Ruler){.text = source_line(view->source, line = mark->at.line)};
         AnswerMatch match = present_match(&ruler, view->marks, &index);
         const Links *links = links_of(view, mark);
-        json_t *value = value_of_match(&match);
-        put(value, "line", json_integer(line));
-        put(value, "link",
-            json_string_nocheck(match.roles & ROLE_DEFINITION ? links->at_definition : links->elsewhere));
-        if (!list_add(list, value, error))
+        write_begin_object(list->writer);
+        write_match_members(list->writer, &match);
+        write_number(member(list->writer, "line"), line);
+        write_string(member(list->writer, "link"),
+                     match.roles & ROLE_DEFINITION ? links->at_definition : links->elsewhere);
+        if (!list_end_element(list, error))
             return false;
         arena_rewind(view->query->scratch, memory);
     }
@@ -226,9 +226,12 @@ static bool write_symbols(const View *view, ListWriter *list, GError **error)
         end = MIN(first + SYMBOLS_PER_TRIP, view->symbols->list->len);
         const AnswerSymbol *symbols =
             summaries_describe(view->summaries + first, end - first, shelf, query->scratch, error);
-        for (guint i = 0; symbols && i < end - first; i++)
-            if (!list_add(list, value_of_symbol(&symbols[i]), error))
+        for (guint i = 0; symbols && i < end - first; i++) {
+            write_begin_object(list->writer);
+            write_symbol_members(list->writer, &symbols[i]);
+            if (!list_end_element(list, error))
                 return false;
+        }
         if (!symbols)
             return false;
         arena_rewind(query->scratch, memory);
@@ -256,7 +259,9 @@ bool serve_file(const Query *query, Reply *reply, GError **error)
     if (!classify_links(&view, error))
         return false;
 
-    ListWriter list = list_begin(reply, head_value(&view), "occurrences");
+    ListWriter list = list_begin_head(reply, head_value(&view));
+    write_links(member(list.writer, "links"), file_links(query, view.repositories, view.file));
+    list_open(&list, "occurrences");
     if (!write_occurrences(&view, &list, error))
         return false;
     list_next(&list, "symbols");

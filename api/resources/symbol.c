@@ -150,36 +150,38 @@ static void put_layout(json_t *value, const Facts *facts, uint64_t id)
     put(value, "bit_offset", number_or_null(record->offset));
 }
 
-static json_t *load_details(const Query *query, Terms *terms, const Symbol *symbol, GError **error)
+static bool add_details(ListWriter *list, const Query *query, Terms *terms, const Symbol *symbol, GError **error)
 {
     const Summary *summary = summaries_load(query, terms, query->arena, &symbol, 1, error);
     if (!summary)
-        return NULL;
+        return false;
     /* What is declared outside the project is described by every file that uses it. */
     File home = summary->file;
     home.document = home.document == NO_DOCUMENT ? summary->entry->first_document : home.document;
     Shelf *shelf = shelf_new(query, query->scratch);
-    static const Facts no_facts;
-    const Facts *facts = &no_facts;
-    if (home.document != NO_DOCUMENT) {
-        excerpt_want_facts(shelf_excerpt(shelf, home));
-        facts = excerpt_facts(shelf_excerpt(shelf, home));
-    }
+    Excerpt *excerpt = home.document == NO_DOCUMENT ? NULL : shelf_excerpt(shelf, home);
+    if (excerpt)
+        excerpt_want_facts(excerpt);
     const AnswerSymbol *description = summaries_describe(summary, 1, shelf, query->scratch, error);
+    static const Facts no_facts;
+    const Facts *facts = excerpt ? excerpt_facts(excerpt) : &no_facts;
     const char *doc = NULL;
     if (!description || !find_doc(query, terms, summary, facts, &doc, error))
-        return NULL;
+        return false;
     json_t *parent = load_parent(query, summary->entry, facts, error);
     json_t *related = parent ? load_relations(query, terms, symbol, error) : NULL;
     if (!related)
-        return NULL;
+        return false;
 
-    json_t *value = value_of_symbol(description);
+    json_t *value = json_object();
     put(value, "doc", value_of_string(doc));
     put_layout(value, facts, symbol->id);
     put(value, "parent", parent);
     put(value, "relations", related);
-    return value;
+    write_begin_object(list->writer);
+    write_symbol_members(list->writer, description);
+    write_members(list->writer, value);
+    return list_end_element(list, error);
 }
 
 /* Locals last; then by location, built before inferred. */
@@ -221,8 +223,7 @@ bool serve_symbol(const Query *query, Reply *reply, GError **error)
     ListWriter list = list_begin(reply, head, "symbols");
     for (uint32_t i = window.first; i < window.end; i++) {
         ArenaMark mark = arena_mark(query->scratch);
-        json_t *details = load_details(query, choice->terms, &g_array_index(chosen, Summary, i).entry->symbol, error);
-        if (!details || !list_add(&list, details, error))
+        if (!add_details(&list, query, choice->terms, &g_array_index(chosen, Summary, i).entry->symbol, error))
             return false;
         arena_rewind(query->scratch, mark);
     }

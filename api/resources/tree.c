@@ -11,8 +11,8 @@ static const char *const content_names[] = {
 };
 
 /* The entry that starts at *next, which moves past all that the entry holds. */
-static json_t *entry_value(const Query *query, const Repository *repositories, const Snapshot *snapshot,
-                           size_t prefix_size, uint32_t *next)
+static bool add_entry(ListWriter *list, const Query *query, const Repository *repositories, const Snapshot *snapshot,
+                      size_t prefix_size, uint32_t *next, GError **error)
 {
     const Manifest *manifest = snapshot->manifest;
     File file = {snapshot, *next};
@@ -37,15 +37,17 @@ static json_t *entry_value(const Query *query, const Repository *repositories, c
     put(value, "modified", value_of_string(text_of_time(modified / 1000 / G_USEC_PER_SEC)));
     if (path[size]) {
         put(value, "files", json_integer(files));
-        put(value, "links",
-            value_of_links(directory_links(query, repositories, snapshot, arena_copy(query->scratch, path, size + 1))));
     } else {
         put(value, "parsed", value_of_string(parsed_name(first->parsed)));
         put(value, "errors", json_integer(first->errors));
         put(value, "content", value_of_string(content_names[first->content]));
-        put(value, "links", value_of_links(file_links(query, repositories, file)));
     }
-    return value;
+    write_begin_object(list->writer);
+    write_members(list->writer, value);
+    write_links(member(list->writer, "links"),
+                path[size] ? directory_links(query, repositories, snapshot, arena_copy(query->scratch, path, size + 1))
+                           : file_links(query, repositories, file));
+    return list_end_element(list, error);
 }
 
 bool serve_tree(const Query *query, Reply *reply, GError **error)
@@ -64,12 +66,13 @@ bool serve_tree(const Query *query, Reply *reply, GError **error)
     if (!repositories)
         return false;
     json_t *head = value_of_place(first.snapshot, arena_copy(query->arena, prefix, size - (size > 0)));
-    put(head, "links", value_of_links(directory_links(query, repositories, first.snapshot, prefix)));
-    ListWriter list = list_begin(reply, head, "entries");
+    ListWriter list = list_begin_head(reply, head);
+    write_links(member(list.writer, "links"), directory_links(query, repositories, first.snapshot, prefix));
+    list_open(&list, "entries");
     for (uint32_t next = first.document;
          next < manifest->document_count && g_str_has_prefix(manifest_path(manifest, next), prefix);) {
         ArenaMark mark = arena_mark(query->scratch);
-        if (!list_add(&list, entry_value(query, repositories, first.snapshot, size, &next), error))
+        if (!add_entry(&list, query, repositories, first.snapshot, size, &next, error))
             return false;
         arena_rewind(query->scratch, mark);
     }

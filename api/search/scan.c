@@ -1,7 +1,7 @@
 #include "api/search/scan.h"
 
+#include "api/read/excerpt.h"
 #include "api/search/words.h"
-#include "common/excerpt.h"
 #include "common/regions.h"
 
 /* A thread takes this many jobs at a time, and fetches the chunks that are not cached in one round trip. */
@@ -124,16 +124,10 @@ static bool run_job(Reading *reading, Job *job, GBytes *stored)
     return true;
 }
 
-typedef struct {
-    char digits[12];
-} KeyName;
-
 static CacheKey key_of(const Job *job, KeyName *name)
 {
-    uint8_t *end = (uint8_t *)name->digits;
-    /* The varint of a number above 0 has no NUL. */
-    *put_varint(end, file_document(job->file)->first_chunk + job->chunk + 1) = '\0';
-    return (CacheKey){CACHED_CHUNK, job->file.snapshot->project, job->file.snapshot->id, name->digits};
+    return (CacheKey){CACHED_CHUNK, job->file.snapshot->project, job->file.snapshot->id,
+                      key_name_of(file_document(job->file)->first_chunk + job->chunk, name)};
 }
 
 /* They stay valid as long as `pins` does. */

@@ -1,9 +1,9 @@
 /* Runs the patterns of a plan over chunks of text, on several threads. */
 #pragma once
 
-#include "api/search/helpers.h"
 #include "api/search/match.h"
 #include "api/search/plan.h"
+#include "api/support/helpers.h"
 
 /* Past this, a line's further matches are not listed, unless a filter may need them. */
 #define MAX_MATCHES_A_LINE 1000

@@ -1,6 +1,10 @@
 #include "api/support/cache.h"
 
+#include "common/encoding.h"
 #include "common/hash.h"
+
+/* Parts of files are sure of one part in so many. */
+#define FILE_SHARE 4
 
 typedef struct {
     CacheKey key; /* first, so that the table's keys are its items */
@@ -11,12 +15,29 @@ typedef struct {
     char name[];
 } Item;
 
+typedef struct {
+    GQueue by_use; /* the latest first */
+    size_t bytes;
+} Pool;
+
 struct Cache {
     GMutex lock;
     GHashTable *items;
-    GQueue by_use; /* the latest first */
-    size_t bytes, capacity;
+    Pool files, others;
+    size_t capacity;
 };
+
+const char *key_name_of(uint32_t number, KeyName *room)
+{
+    /* The varint of a number above 0 has no NUL. */
+    *put_varint((uint8_t *)room->bytes, number + 1) = '\0';
+    return room->bytes;
+}
+
+static Pool *pool_of(Cache *cache, const Item *item)
+{
+    return item->key.type >= CACHED_CHUNK ? &cache->files : &cache->others;
+}
 
 static guint hash_key(const void *data)
 {
@@ -63,16 +84,16 @@ const void *cache_get(Cache *cache, Arena *arena, CacheKey key)
     Item *item = g_hash_table_lookup(cache->items, &key);
     if (!item)
         return NULL;
-    g_queue_unlink(&cache->by_use, &item->link);
-    g_queue_push_head_link(&cache->by_use, &item->link);
+    g_queue_unlink(&pool_of(cache, item)->by_use, &item->link);
+    g_queue_push_head_link(&pool_of(cache, item)->by_use, &item->link);
     arena_own(arena, g_atomic_rc_box_acquire(item), release_item);
     return item->value;
 }
 
 static void evict(Cache *cache, Item *item)
 {
-    g_queue_unlink(&cache->by_use, &item->link);
-    cache->bytes -= item->bytes;
+    g_queue_unlink(&pool_of(cache, item)->by_use, &item->link);
+    pool_of(cache, item)->bytes -= item->bytes;
     g_hash_table_remove(cache->items, item);
 }
 
@@ -87,19 +108,20 @@ const void *cache_put(Cache *cache, Arena *arena, CacheKey key, void *value, siz
     if (item->bytes > cache->capacity || g_hash_table_contains(cache->items, item))
         return value;
     g_hash_table_add(cache->items, g_atomic_rc_box_acquire(item));
-    g_queue_push_head_link(&cache->by_use, &item->link);
-    cache->bytes += item->bytes;
-    while (cache->bytes > cache->capacity)
-        evict(cache, cache->by_use.tail->data);
+    g_queue_push_head_link(&pool_of(cache, item)->by_use, &item->link);
+    pool_of(cache, item)->bytes += item->bytes;
+    while (cache->files.bytes + cache->others.bytes > cache->capacity)
+        evict(cache,
+              (cache->files.bytes > cache->capacity / FILE_SHARE ? cache->files : cache->others).by_use.tail->data);
     return value;
 }
 
 void cache_keep_only(Cache *cache, int32_t project, GHashTable *ids)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    for (GList *link = cache->by_use.head; link;) {
+    g_autoptr(GList) items = g_hash_table_get_keys(cache->items);
+    for (GList *link = items; link; link = link->next) {
         Item *item = link->data;
-        link = link->next;
         if (item->key.project == project && !g_hash_table_contains(ids, &item->key.id))
             evict(cache, item);
     }

@@ -14,11 +14,15 @@ typedef enum {
     CACHED_DICTIONARY,
     CACHED_PARSED,
     CACHED_GRAM,
-    CACHED_CHUNK,
     CACHED_HEADERS,
     CACHED_REPOSITORIES,
     CACHED_RECENT,
     CACHED_MESSAGES,
+    /* Parts of files. One request can read any number, so they push the rest out only up to a share of the cache. */
+    CACHED_CHUNK,
+    CACHED_PASSAGE,
+    CACHED_FUNCTIONS,
+    CACHED_FACTS,
 } CachedType;
 
 /* The id is a snapshot's or a segment's. Those are random, so a drop or a restore cannot make a key mean another thing.
@@ -29,6 +33,13 @@ typedef struct {
     int64_t id;
     const char *name; /* "" if the rest is enough */
 } CacheKey;
+
+typedef struct {
+    char bytes[8];
+} KeyName;
+
+/* A name for what goes by number. */
+const char *key_name_of(uint32_t number, KeyName *room);
 
 typedef struct Cache Cache;
 

@@ -125,16 +125,16 @@ static void check_dictionary(Span bytes)
         dictionary_decode(g_bytes_get_data(frame, NULL), g_bytes_get_size(frame), &error);
     if (!settle(dictionary, &error))
         return;
-    for (uint32_t i = 0; i < dictionary->count.names; i++) {
+    for (uint32_t i = 0; i < dictionary->count.names; i++)
         dictionary_lower_bound(dictionary, dictionary_name(dictionary, i));
-        require(dictionary_name_at(dictionary, dictionary->names[i].text) == i);
-    }
     for (const DictionarySymbol *symbol = dictionary->symbols; symbol < dictionary->symbols + dictionary->count.symbols;
          symbol++)
         touch(dictionary->documents + symbol->first_document, symbol->definitions * sizeof *dictionary->documents);
     g_autoptr(Arena) arena = arena_new();
+    g_autofree Sketch *sketch = sketch_new(dictionary, &(size_t){0});
     for (MatchMode mode = MATCH_EXACT; mode <= MATCH_BEST; mode++)
-        require(seeker_scan(seeker_new(arena, "name", mode, NULL), dictionary, visit_likeness, dictionary, NULL));
+        require(
+            seeker_scan(seeker_new(arena, "name", mode, NULL), dictionary, sketch, visit_likeness, dictionary, NULL));
 }
 
 static void check_grams(Span bytes)

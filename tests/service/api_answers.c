@@ -158,9 +158,9 @@ TEST(a_stream_that_is_cut_short_is_no_success)
         write_file(text_of("tree/%03d.h", i), text_of("%s// %d\n", text->str, i));
     write_commands(NULL);
     index_tree("--only-built", NULL);
-    HttpReply whole = ask("references", "name", "everywhere", "format", "grep", NULL);
+    HttpReply whole = ask("references", "name", "everywhere", "format", "grep", "exclude", "299.h", NULL);
     ck_assert_int_eq(whole.status, 200);
-    ck_assert_uint_eq(whole.size, 300 * (text->len + 100 * strlen("000.h:10:12:") - 9 + 1));
+    ck_assert_uint_eq(whole.size, 299 * (text->len + 100 * strlen("000.h:10:12:") - 9 + 1));
 
     change_database("DELETE FROM refdex.chunks WHERE text IN (SELECT text FROM refdex.documents WHERE path = '299.h')");
     ck_assert_int_eq(ask("references", "name", "everywhere", "format", "grep", NULL).status, 0);

@@ -81,7 +81,7 @@ static void index_source(const char *source)
 static GPid start_api(const char *name, const char *ports)
 {
     g_setenv("REFDEX_DB", connection_to(ports), true);
-    GPid pid = start(ARGUMENTS(REFDEX "-api", "--listen", text_of("unix:%s", scratch_path(name))),
+    GPid pid = start(ARGUMENTS(REFDEX "-api", "--cache", "0", "--listen", text_of("unix:%s", scratch_path(name))),
                      scratch_path(text_of("%s.log", name)));
     await(g_file_test(scratch_path(name), G_FILE_TEST_EXISTS));
     return pid;

@@ -1,5 +1,5 @@
 /* What is stored reads back, is shared, and is deleted when nothing needs it. */
-#include "common/excerpt.h"
+#include "api/read/excerpt.h"
 #include "common/facts_builder.h"
 #include "common/postings.h"
 #include "common/schema.h"
@@ -46,18 +46,20 @@ TEST_EACH(lines_and_bytes_read_back_across_chunks, savings)
 
     const Manifest *manifest = published_manifest();
     ck_assert_uint_gt(manifest->documents[0].chunk_count, 3);
-    g_autoptr(GBytes) bytes = document_read_text(owner(), manifest, 0, NULL);
+    g_autoptr(Cache) cache = cache_new(_i % 2 ? 1 << 20 : 0);
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GBytes) bytes = document_read_text(owner(), cache, manifest, 0, NULL);
     ck_assert_uint_eq(g_bytes_get_size(bytes), text->len);
     ck_assert(memcmp(g_bytes_get_data(bytes, NULL), text->str, text->len) == 0);
 
-    g_autoptr(Excerpt) excerpt = excerpt_new(manifest, 0);
+    Excerpt *excerpt = excerpt_new(arena, manifest, 0);
     size_t size;
     excerpt_want_lines(excerpt, LINES, LINES + 5);
-    ck_assert(excerpts_fetch(owner(), &excerpt, 1, NULL));
+    ck_assert(excerpts_fetch(owner(), cache, arena, &excerpt, 1, NULL));
     ck_assert_ptr_null(excerpt_line(excerpt, 1, &size));
     ck_assert_ptr_null(excerpt_line(excerpt, LINES + 1, &size));
     excerpt_want_lines(excerpt, 0, LINES);
-    ck_assert(excerpts_fetch(owner(), &excerpt, 1, NULL));
+    ck_assert(excerpts_fetch(owner(), cache, arena, &excerpt, 1, NULL));
     for (int i = 0; i < LINES; i++) {
         int line = i * 7 % LINES + 1;
         const char *found = excerpt_line(excerpt, line, &size);
@@ -195,7 +197,8 @@ TEST(reading_a_snapshot_that_was_dropped_is_an_error_rather_than_an_empty_answer
     g_autoptr(GError) of_postings = NULL;
     g_autoptr(GError) of_text = NULL;
     ck_assert_ptr_null(postings_load(owner(), manifest, "a", &of_postings));
-    ck_assert_ptr_null(document_read_text(owner(), manifest, 0, &of_text));
+    g_autoptr(Cache) cache = cache_new(0);
+    ck_assert_ptr_null(document_read_text(owner(), cache, manifest, 0, &of_text));
     ck_assert_int_eq(of_postings->code, ERROR_GONE);
     ck_assert_int_eq(of_text->code, ERROR_GONE);
 }

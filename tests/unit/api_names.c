@@ -83,3 +83,47 @@ TEST_EACH(a_name_is_as_like_as_its_best_way, likenesses)
     Span sought = span_of(likenesses[_i].sought), name = span_of(likenesses[_i].name);
     ck_assert_int_eq(MIN(likeness_of_start(sought, name), likeness_by_typos(sought, name)), likenesses[_i].likeness);
 }
+
+/* Few letters, so that many names are alike. */
+static char *draw_name(GRand *chance)
+{
+    GString *name = g_string_new(NULL);
+    for (int size = g_rand_int_range(chance, 1, 12); size > 0; size--)
+        g_string_append_c(name, "abAB_c"[g_rand_int_range(chance, 0, 6)]);
+    return g_string_free(name, false);
+}
+
+static void record_likeness(uint32_t name, Likeness likeness, void *found)
+{
+    ((Likeness *)found)[name] = likeness;
+}
+
+TEST(a_sketch_rules_out_no_name_that_is_alike)
+{
+    enum { NAMES = 2000, SOUGHT = 150 };
+    g_autoptr(GRand) chance = g_rand_new_with_seed(1);
+    g_autoptr(GString) text = g_string_new(NULL);
+    DictionaryName records[NAMES + 1] = {0};
+    for (int i = 0; i < NAMES; i++) {
+        g_autofree char *name = draw_name(chance);
+        records[i + 1].text = g_string_append_len(text, name, (gssize)strlen(name) + 1)->len;
+    }
+    Dictionary dictionary = {.count = {.names = NAMES}, .names = records, .text = text->str};
+    g_autofree Sketch *sketch = sketch_new(&dictionary, &(size_t){0});
+    g_autoptr(Arena) arena = arena_new();
+    uint32_t seen = 0;
+    for (int round = 0; round < SOUGHT; round++) {
+        g_autofree char *sought = draw_name(chance);
+        Likeness found[NAMES];
+        for (int i = 0; i < NAMES; i++)
+            found[i] = LIKE_NOTHING;
+        ck_assert(seeker_scan(seeker_new(arena, sought, MATCH_BEST, NULL), &dictionary, sketch, record_likeness, found,
+                              NULL));
+        for (int i = 0; i < NAMES; i++) {
+            if (found[i] != likeness_of(span_of(sought), name_at(&dictionary, i)))
+                ck_abort_msg("%s is missed for %s", dictionary_name(&dictionary, i), sought);
+            seen |= 1U << found[i];
+        }
+    }
+    ck_assert_uint_eq(seen, (2U << LIKE_NOTHING) - 1);
+}

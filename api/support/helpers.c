@@ -1,4 +1,6 @@
-#include "api/search/helpers.h"
+#include "api/support/helpers.h"
+
+#include <stdatomic.h>
 
 /* Counted, since a helper may reach it after its caller has left. */
 typedef struct {
@@ -65,4 +67,35 @@ void helpers_share(Work *work, void *data, Database *database, unsigned helpers)
         g_cond_wait(&call->is_idle, &call->lock);
     g_mutex_unlock(&call->lock);
     g_atomic_rc_box_release_full(call, call_clear);
+}
+
+typedef struct {
+    Task *task;
+    void *data;
+    size_t count, size;
+    atomic_size_t next;
+    _Atomic(GError *) error;
+} Division;
+
+static void take_tasks(void *data, unsigned seat G_GNUC_UNUSED, Database *database)
+{
+    Division *division = data;
+    for (size_t first;
+         !division->error && (first = atomic_fetch_add(&division->next, division->size)) < division->count;) {
+        GError *error = NULL;
+        if (!division->task(division->data, first, MIN(first + division->size, division->count), database, &error) &&
+            !atomic_compare_exchange_strong(&division->error, &(GError *){NULL}, error))
+            g_error_free(error);
+    }
+}
+
+bool helpers_divide(Task *task, void *data, size_t count, size_t size, Database *database, GError **error)
+{
+    if (count <= size)
+        return count == 0 || task(data, 0, count, database, error);
+    Division division = {task, data, count, .size = size};
+    helpers_share(take_tasks, &division, database, (count - 1) / size);
+    if (division.error)
+        g_propagate_error(error, division.error);
+    return !division.error;
 }
