@@ -1,5 +1,6 @@
 #include "common/dictionary.h"
 
+#include "common/bisect.h"
 #include "common/encoding.h"
 
 G_STATIC_ASSERT(sizeof(DictionarySymbol) == 24 && sizeof(DictionaryName) == 8);
@@ -75,13 +76,5 @@ void dictionary_unref(Dictionary *dictionary)
 
 uint32_t dictionary_lower_bound(const Dictionary *dictionary, const char *text)
 {
-    uint32_t low = 0, high = dictionary->count.names;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (strcmp(dictionary_name(dictionary, middle), text) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return BISECT(i, dictionary->count.names, strcmp(dictionary_name(dictionary, i), text) < 0);
 }

@@ -1,5 +1,7 @@
 #include "common/lines.h"
 
+#include "common/bisect.h"
+
 size_t byte_order_mark_size(const char *text, size_t size)
 {
     return size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
@@ -31,13 +33,7 @@ void lines_release(Lines *lines)
 Position lines_position(const Lines *lines, uint32_t offset)
 {
     /* After a final line end comes the start of a line that does not exist. */
-    uint32_t low = 0, high = lines->count + !lines->is_last_open;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (lines->starts[middle] <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
+    uint32_t begun = BISECT(i, lines->count + !lines->is_last_open, lines->starts[i] <= offset),
+             low = MAX(begun, 1) - 1;
     return (Position){low + 1, MAX(offset, lines->starts[low]) - lines->starts[low] + 1};
 }

@@ -7,6 +7,7 @@
  */
 #include "common/manifest.h"
 
+#include "common/bisect.h"
 #include "common/encoding.h"
 
 typedef struct {
@@ -134,15 +135,7 @@ void manifest_unref(Manifest *manifest)
 
 uint32_t manifest_lower_bound(const Manifest *manifest, const char *path)
 {
-    uint32_t low = 0, high = manifest->document_count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (strcmp(manifest_path(manifest, middle), path) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return BISECT(i, manifest->document_count, strcmp(manifest_path(manifest, i), path) < 0);
 }
 
 uint32_t manifest_find(const Manifest *manifest, const char *path)

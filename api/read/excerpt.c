@@ -1,6 +1,7 @@
 #include "api/read/excerpt.h"
 
 #include "api/support/helpers.h"
+#include "common/bisect.h"
 #include "common/encoding.h"
 #include "common/packing.h"
 
@@ -48,15 +49,8 @@ Excerpt *excerpt_new(Arena *arena, const Manifest *manifest, uint32_t number)
 
 static uint32_t chunk_of_line(const Excerpt *excerpt, uint32_t line)
 {
-    uint32_t low = 0, high = excerpt->document->chunk_count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (excerpt->chunks[middle].first_line <= line)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t begun = BISECT(i, excerpt->document->chunk_count, excerpt->chunks[i].first_line <= line);
+    return MAX(begun, 1) - 1;
 }
 
 void excerpt_want_lines(Excerpt *excerpt, uint32_t first, uint32_t last)

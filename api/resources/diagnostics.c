@@ -1,5 +1,5 @@
 /* diagnostics: the units that had errors or no result. */
-#include "api/page/page.h"
+#include "api/page/paging.h"
 #include "api/read/shelf.h"
 #include "api/render/values.h"
 #include "api/resources/resources.h"

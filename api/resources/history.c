@@ -1,7 +1,7 @@
 /* history: the commits of a file or a directory, as JSON, text or an Atom feed. */
 #include "api/history/log.h"
 #include "api/page/links.h"
-#include "api/page/page.h"
+#include "api/page/paging.h"
 #include "api/resources/commits.h"
 #include "api/resources/resources.h"
 

@@ -1,5 +1,5 @@
 /* symbol: all that is known about each chosen symbol. */
-#include "api/page/page.h"
+#include "api/page/paging.h"
 #include "api/query/hits.h"
 #include "api/query/suggestions.h"
 #include "api/read/extents.h"

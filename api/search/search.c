@@ -1,6 +1,6 @@
 /* search: from the request to a clause, a plan, a stretch of results, and their order. */
 #include "api/history/recent.h"
-#include "api/page/page.h"
+#include "api/page/paging.h"
 #include "api/query/queries.h"
 #include "api/search/stretch.h"
 #include "api/search/traits.h"

@@ -1,5 +1,6 @@
 #include "indexer/sharing/trace.h"
 
+#include "common/bisect.h"
 #include "common/error.h"
 
 static const struct {
@@ -130,13 +131,7 @@ Matches matches_start(const Trace *trace, size_t member, uint64_t name)
     if (trace) {
         GArray *array = ARRAY(trace, member);
         guint element_size = g_array_get_element_size(array);
-        for (guint high = array->len; low < high;) {
-            guint middle = low + (high - low) / 2;
-            if (*record_at(array, element_size, middle) < name)
-                low = middle + 1;
-            else
-                high = middle;
-        }
+        low = BISECT(i, array->len, *record_at(array, element_size, i) < name);
     }
     return (Matches){trace, member, name, low};
 }

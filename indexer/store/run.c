@@ -5,6 +5,7 @@
  */
 #include "indexer/store/run.h"
 
+#include "common/bisect.h"
 #include "common/encoding.h"
 
 #define MARK_BYTES (8u << 10)
@@ -270,15 +271,7 @@ const GArray *run_marks(const Run *run)
 
 static guint count_marks_before(const Run *run, const char *name)
 {
-    guint low = 0, high = run->marks->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (strcmp(g_array_index(run->marks, RunMark, middle).name, name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return BISECT(i, run->marks->len, strcmp(g_array_index(run->marks, RunMark, i).name, name) < 0);
 }
 
 GBytes *run_read(const Run *run, const char *first, const char *end, uint32_t first_document, GArray *entries,

@@ -1,5 +1,5 @@
 /* symbols: ranks what the dictionaries have, and reads terms only for the page. */
-#include "api/page/page.h"
+#include "api/page/paging.h"
 #include "api/query/hits.h"
 #include "api/query/likeness.h"
 #include "api/query/queries.h"
