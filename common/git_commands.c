@@ -10,7 +10,8 @@
     "git --no-pager --literal-pathspecs --no-replace-objects --no-optional-locks -c safe.directory=* "                 \
     "-c core.fsmonitor= -c core.hooksPath=/dev/null -c core.quotePath=false -c diff.orderFile=/dev/null "              \
     "-c log.follow=false -c mailmap.file=/dev/null -c mailmap.blob=@I:.mailmap "
-#define CHANGES " --raw --no-abbrev --relative --no-ext-diff --no-textconv --ignore-submodules=none"
+/* Git ignores --relative for a merge. */
+#define CHANGES " --raw --no-abbrev --no-relative --no-ext-diff --no-textconv --ignore-submodules=none"
 #define COMMITS                                                                                                        \
     GIT "log -z --no-show-signature --no-notes --no-color --no-decorate --encoding=UTF-8 "                             \
         "--format=%H%x00%P%x00%aN%x00%aE%x00%at%x00%ct%x00%B"
@@ -27,8 +28,8 @@ static const char *const templates[GIT_COMMAND_COUNT] = {
     [GIT_GREP] = LOG " --fixed-strings --grep=@T @I --",
     [GIT_GREP_ANY_CASE] = LOG " --fixed-strings --regexp-ignore-case --grep=@T @I --",
     [GIT_DESCRIBE] = COMMITS " --no-walk --stdin",
-    [GIT_RENAMES] = RENAMES " -M @C --",
-    [GIT_EXACT_RENAMES] = RENAMES " -M100% @C --",
+    [GIT_RENAMES] = RENAMES " -M @C -- .",
+    [GIT_EXACT_RENAMES] = RENAMES " -M100% @C -- .",
     [GIT_LIST] = GIT "ls-tree -z -r @C -- @P",
     [GIT_LIST_NOW] = GIT "ls-tree -z -r HEAD -- @P",
     [GIT_BLOBS] = GIT "cat-file --batch-command",

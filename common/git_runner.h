@@ -17,7 +17,7 @@
 #define GIT_ORDER_BYTES 16384
 #define GIT_RECENT_COMMITS 5000
 
-/* Paths are relative to the part of the work tree that was indexed. */
+/* Paths are relative to the part of the work tree that was indexed; but those of changes and blame start at its top. */
 typedef enum {
     GIT_LOCATE,     /* lines: whether the clone is shallow, that part's path in it, and the indexed commit */
     GIT_RESOLVE,    /* REVISION: its commit */

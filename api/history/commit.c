@@ -9,10 +9,13 @@
 
 typedef enum { ID, PARENTS, AUTHOR, EMAIL, TIME, COMMIT_TIME, MESSAGE, FIELD_COUNT } Field;
 
+/* NULL if it is outside the part of the work tree that was indexed. */
 static const char *read_path(const Git *git, Job *job, GStringChunk *strings)
 {
     const char *path = job_read(job, '\0');
-    g_autofree char *whole = g_strconcat(git->repository->prefix, path, NULL);
+    if (!path || !g_str_has_prefix(path, git->subdirectory))
+        return NULL;
+    g_autofree char *whole = g_strconcat(git->repository->prefix, path + strlen(git->subdirectory), NULL);
     return g_string_chunk_insert(strings, whole);
 }
 
@@ -42,7 +45,8 @@ static void read_changes(const Git *git, Job *job, GStringChunk *strings, GArray
         if (change.kind == FILE_RENAMED)
             change.old_path = read_path(git, job, strings);
         change.path = read_path(git, job, strings);
-        g_array_append_val(changes, change);
+        if (change.path && (change.old_path || change.kind != FILE_RENAMED))
+            g_array_append_val(changes, change);
     }
 }
 
