@@ -1,11 +1,14 @@
 #include "indexer/clang/source.h"
 
+#include "common/content.h"
 #include "common/decoding.h"
 
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
 #define MAX_KEPT_BYTES (48 << 20)
+/* In any encoding, enough of C or C++ for holds_private_key(). */
+#define KEY_PROBE_BYTES 1024
 
 struct Sources {
     const Scope *scope;
@@ -42,6 +45,17 @@ void sources_free(Sources *sources)
     g_free(sources);
 }
 
+/* Such a file counts as outside the project, so that no message quotes it. */
+static bool is_secret(const char *real_path, const char *encoding, bool is_source)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(real_path, false, NULL);
+    size_t size = file ? MIN(g_mapped_file_get_length(file), is_source ? KEY_PROBE_BYTES : SIZE_MAX) : 0;
+    if (size == 0)
+        return false;
+    g_autofree char *converted = decode_text(g_mapped_file_get_contents(file), &size, encoding, &(bool){false});
+    return holds_private_key(converted ? converted : g_mapped_file_get_contents(file), size, is_source);
+}
+
 static Source *source_new(const Scope *scope, const char *real_path)
 {
     Source *source = g_new0(Source, 1);
@@ -50,6 +64,8 @@ static Source *source_new(const Scope *scope, const char *real_path)
     SourceType type = source_type_of(real_path);
     source->real_path = g_strdup(real_path);
     source->path = is_regular ? scope_project_path(scope, real_path) : NULL;
+    if (source->path && is_secret(real_path, scope->encoding, type != SOURCE_OTHER))
+        g_clear_pointer(&source->path, g_free);
     source->id = source->path ? hash_string(hash_string(0, scope->project), source->path) : 0;
     source->encoding = source->path ? scope->encoding : NULL;
     source->size = is_regular ? MIN(status.st_size, INT32_MAX) : 0;
