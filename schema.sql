@@ -39,11 +39,13 @@ CREATE TABLE refdex.snapshots (
     version     text COLLATE "C" NOT NULL,
     root        bytea NOT NULL,
     compdb      bytea,            -- what --compdb named, relative to the root if it lies there
+    excludes    bytea[] NOT NULL, -- the project's at the time,
+    encoding    text,             --   likewise
     commit      text,
     repositories bytea[] NOT NULL, -- the git work trees that hold it: empty for the root's, or a path and a slash;
     commits     text[] NOT NULL,  --   and what each had checked out
     indexed     timestamptz NOT NULL,
-    retired     timestamptz,      -- when its version moved on; it stays readable for ten minutes more
+    retired     timestamptz,      -- when its version moved on; it stays for ten minutes more, unless `excludes` lags
     clean       integer NOT NULL, -- files: parsed without errors,
     with_errors integer NOT NULL, --   parsed with errors,
     spelled     integer NOT NULL, --   not parsed,
@@ -147,6 +149,7 @@ CREATE TABLE refdex.dictionaries (
 CREATE TABLE refdex.memos (
     project integer NOT NULL,
     version text COLLATE "C" NOT NULL,
+    basis   uuid NOT NULL,      -- a digest of the programs and options that made it; no others read it
     sketch  integer[] NOT NULL, -- a sample of its files, to find the version that a new one is most like
     data    bytea NOT NULL,     -- indexer/fresh/memo.c
     PRIMARY KEY (project, version),
@@ -157,7 +160,8 @@ CREATE TABLE refdex.shards (
     project integer NOT NULL,
     version text COLLATE "C" NOT NULL,
     round   bigint NOT NULL, -- a hash of the number of shards, and of the commit or sources
-    number  integer NOT NULL,
+    number  integer NOT NULL, -- from 1
+    total   integer NOT NULL,
     stored  timestamptz NOT NULL,
     units   uuid[] NOT NULL,
     PRIMARY KEY (project, version, round, number)

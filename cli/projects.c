@@ -60,6 +60,10 @@ bool run_status(const Options *options, GCancellable *cancellable, GError **erro
         print_line(stdout, "%s: %s stored", project->name, size);
         for (guint j = 0; j < project->versions->len; j++)
             print_version(&g_array_index(project->versions, VersionStatus, j));
+        for (guint j = 0; j < project->rounds->len; j++) {
+            const RoundStatus *round = &g_array_index(project->rounds, RoundStatus, j);
+            print_line(stdout, "  %s: %u of %u shards are in", round->version, round->stored, round->total);
+        }
     }
     return true;
 }
@@ -71,7 +75,7 @@ bool run_drop(const Options *options, GCancellable *cancellable, GError **error)
         return raise_error(error, ERROR_NOT_FOUND, "there is no project '%s' in %s", project, options->state);
     g_auto(Storage) storage = {0};
     if (!storage_open(&storage, options, cancellable, error) ||
-        !catalog_drop(storage.connection, project, version, error))
+        !catalog_drop(storage.connection, project, version, cancellable, error))
         return false;
     if (version)
         print_line(stdout, "Dropped version %s of %s.", version, project);

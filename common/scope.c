@@ -26,7 +26,8 @@ bool scope_leaves_out(const Scope *scope, const char *project_path, bool is_dire
 {
     const char *slash = strrchr(project_path, '/');
     const char *name = slash ? slash + 1 : project_path;
-    if (g_str_equal(name, ".git") || (is_directory ? g_str_equal(name, ".env") : is_secret_name(name)))
+    if (g_str_equal(name, ".git") ||
+        (is_directory ? g_str_equal(name, ".env") || g_str_has_prefix(name, SCRATCH_PREFIX) : is_secret_name(name)))
         return true;
     if (!scope->excludes[0])
         return false;

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 
 #define BUILD_PREFIX "@build/"
+/* Starts the name of any run's temporary directory, which is left out. */
+#define SCRATCH_PREFIX "refdex-scratch-"
 
 typedef struct {
     char *root;          /* a real path */

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     char *project;
     char *sample_name;      /* a much-used name to try a query with; NULL if the snapshot has none */
-    GPtrArray *directories; /* with `watch`: the real paths of those in which a change may matter */
+    GPtrArray *directories; /* with `is_repeat`: those in which a change may matter */
 } IndexOutcome;
 
 void index_outcome_release(IndexOutcome *outcome);

@@ -23,7 +23,7 @@ typedef struct {
     bool only_built;           /* false: also parse the files that those do not reach */
     bool share_headers;
     unsigned shard, shard_count; /* from 0; a count of 0 for all of the project */
-    Digest parser;               /* as in Tools */
+    Digest parser;               /* tools_parser() */
     unsigned jobs;
     Limits limits;
     const char *scratch; /* an empty directory that the caller removes */

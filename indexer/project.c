@@ -142,7 +142,7 @@ static char *compdb_to_remember(const char *given, const char *root)
     return g_strdup(path_below(root, path) ? path_below(root, path) : path);
 }
 
-/* `remembered` is what the latest run from this root named or, failing such a run, the latest from any. */
+/* `remembered` is what the first of `recall_runs` named. */
 static bool settle_compdb(Project *project, const char *given, const char *remembered, bool is_same_root,
                           GError **error)
 {
@@ -193,31 +193,39 @@ static bool leave_out_own(Scope *scope, const char *own, GError **error)
     return true;
 }
 
-static const Statement recall_runs = {
-    "recall_runs", "SELECT s.root, s.compdb, v.version FROM refdex.published v "
-                   "JOIN refdex.snapshots s ON s.project = v.project AND s.id = v.snapshot "
-                   "WHERE v.project_name = $1::text ORDER BY s.root = $2::bytea DESC, s.indexed DESC"};
+/* Those from this root first; among them this version, and then the latest. */
+static const Statement recall_runs = {"recall_runs",
+                                      "SELECT s.root, s.compdb, v.version FROM refdex.published v "
+                                      "JOIN refdex.snapshots s ON s.project = v.project AND s.id = v.snapshot "
+                                      "WHERE v.project_name = $1::text "
+                                      "ORDER BY s.root = $2::bytea DESC, v.version = $3::text DESC, s.indexed DESC"};
 
-/* The root of the version that the run would replace or, if it adds one, that of the first run. NULL for no run. */
-static const char *root_in_place(const Rows *runs, const char *version)
+/* NULL if there is no such version. */
+static const char *root_of_version(const Rows *runs, const char *version)
 {
     for (int i = 0; i < rows_count(runs); i++)
         if (g_str_equal(rows_string(runs, i, 2), version))
             return rows_string(runs, i, 0);
-    return rows_count(runs) > 0 ? rows_string(runs, 0, 0) : NULL;
+    return NULL;
 }
 
-bool project_settle(Project *project, const IndexOptions *options, Database *database, const char *scratch,
-                    GError **error)
+bool project_settle(Project *project, const IndexOptions *options, Database *database, GError **error)
 {
     Scope *scope = &project->scope;
-    g_autoptr(Rows) earlier =
-        database_query(database, &recall_runs, VALUES(value_string(project->name), value_string(scope->root)), error);
+    g_autoptr(Rows) earlier = database_query(
+        database, &recall_runs,
+        VALUES(value_string(project->name), value_string(scope->root), value_string(project->version)), error);
     if (!earlier)
         return false;
     bool exists = rows_count(earlier) > 0;
     bool is_same_root = exists && g_str_equal(rows_string(earlier, 0, 0), scope->root);
-    const char *owner = root_in_place(earlier, project->version);
+    const char *owner = root_of_version(earlier, project->version);
+    /* The project's exclusions may have gone with it. */
+    if (!owner && options->is_repeat)
+        return raise_error(error, ERROR_NOT_FOUND, "version '%s' of '%s' was dropped; index it again to go on watching",
+                           project->version, project->name);
+    if (!owner && exists)
+        owner = rows_string(earlier, 0, 0);
     if (owner && !g_str_equal(owner, scope->root) && !options->project)
         return raise_error(error, ERROR_INVALID,
                            "the project '%s' was indexed from %s; give --project another name for %s, "
@@ -232,7 +240,7 @@ bool project_settle(Project *project, const IndexOptions *options, Database *dat
     /* A log in the tree would set off run after run. */
     return (!options->watch ||
             (leave_out_own(scope, "/proc/self/fd/1", error) && leave_out_own(scope, "/proc/self/fd/2", error))) &&
-           leave_out_own(scope, options->state, error) && leave_out_own(scope, scratch, error);
+           leave_out_own(scope, options->state, error);
 }
 
 void project_release(Project *project)

@@ -16,9 +16,8 @@ typedef struct {
 
 /* Sets the names and the root. */
 bool project_init(Project *project, const IndexOptions *options, GError **error);
-/* Sets the rest. The caller holds the project's lock. `scratch` is left out if it lies in the tree. */
-bool project_settle(Project *project, const IndexOptions *options, Database *database, const char *scratch,
-                    GError **error);
+/* Sets the rest. The caller holds the project's lock. */
+bool project_settle(Project *project, const IndexOptions *options, Database *database, GError **error);
 /* Whether an exclusion surely names nothing in the tree, and so may not be what the user meant. */
 bool project_lacks(const Project *project, const char *pattern);
 void project_release(Project *project);

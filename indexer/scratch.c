@@ -1,13 +1,13 @@
 #include "indexer/scratch.h"
 
 #include "common/files.h"
+#include "common/scope.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define PREFIX "refdex-scratch-"
 /* A newer directory may be one that its run has yet to lock. */
 #define ABANDONED_SECONDS 60
 
@@ -33,10 +33,10 @@ bool scratch_init(Scratch *scratch, GError **error)
 {
     g_autoptr(GDir) temporary = g_dir_open(g_get_tmp_dir(), 0, NULL);
     for (const char *name; temporary && (name = g_dir_read_name(temporary));)
-        if (g_str_has_prefix(name, PREFIX) && strlen(name) == strlen(PREFIX "XXXXXX"))
+        if (g_str_has_prefix(name, SCRATCH_PREFIX) && strlen(name) == strlen(SCRATCH_PREFIX "XXXXXX"))
             remove_if_abandoned(name);
 
-    scratch->path = g_dir_make_tmp(PREFIX "XXXXXX", error);
+    scratch->path = g_dir_make_tmp(SCRATCH_PREFIX "XXXXXX", error);
     if (!scratch->path) {
         g_prefix_error(error, "cannot make a temporary directory in %s: ", g_get_tmp_dir());
         return false;

@@ -68,7 +68,7 @@ static void report_units(GPtrArray *report, const GPtrArray *units)
     report_paths(report, "unit", "with compile errors", with_errors);
     g_ptr_array_sort(failures, compare_texts);
     for (guint i = 0; i < MIN(failures->len, FAILURES_NAMED); i++)
-        g_ptr_array_add(report, g_strdup_printf("%s", (char *)failures->pdata[i]));
+        g_ptr_array_add(report, g_strdup(failures->pdata[i]));
     if (failures->len > FAILURES_NAMED)
         g_ptr_array_add(report, g_strdup_printf("%u more failed.", failures->len - FAILURES_NAMED));
     if (with_errors->len + failures->len > 0)
@@ -114,7 +114,7 @@ GPtrArray *summary_report(const Summary *summary)
         g_ptr_array_add(report, g_strdup_printf("%u file%s parsed with an inferred command.", coverage.inferred,
                                                 plural(coverage.inferred)));
     for (guint i = 0; i < summary->notes->len; i++)
-        g_ptr_array_add(report, g_strdup_printf("%s", (char *)summary->notes->pdata[i]));
+        g_ptr_array_add(report, g_strdup(summary->notes->pdata[i]));
 
     g_autofree char *too_large = g_strdup_printf("skipped as larger than %u MiB", TEXT_MAX_BYTES >> 20);
     report_documents(report, contents, CONTENT_TEXT, "of C or C++ indexed by spelling only");
@@ -144,14 +144,19 @@ static void print_work(const GPtrArray *units)
         print_line(stdout, "  Parsed %u of %u unit%s.", parsed, total, plural(total));
 }
 
-void summary_print(const Project *project, bool is_new, double seconds, const GPtrArray *units, const GPtrArray *report)
+void summary_print(const Project *project, double seconds, const GPtrArray *units, const GPtrArray *report,
+                   const GPtrArray *laggards)
 {
-    print_line(stdout, "%s %s, version %s, in %.1f s: %s", is_new ? "Published" : "Found nothing changed in",
+    print_line(stdout, "%s %s, version %s, in %.1f s: %s", units ? "Published" : "Found nothing changed in",
                project->name, project->version, seconds, (const char *)report->pdata[0]);
-    if (is_new)
+    if (units)
         print_work(units);
+    g_autoptr(GPtrArray) advice = g_ptr_array_new_with_free_func(g_free);
+    report_paths(advice, "other version", "may show what is now excluded, until indexed again or dropped", laggards);
     for (guint i = 1; i < report->len; i++)
         print_line(stdout, "  %s", (const char *)report->pdata[i]);
+    if (advice->len > 0)
+        print_line(stdout, "  %s", (const char *)advice->pdata[0]);
 }
 
 void summary_print_shard(const Project *project, const IndexOptions *options, double seconds, const GPtrArray *units,

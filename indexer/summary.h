@@ -17,8 +17,8 @@ typedef struct {
 /* Lines that give the snapshot's size and then name all that was degraded. */
 GPtrArray *summary_report(const Summary *summary);
 
-/* `units` are those of the run, or NULL if it had no need of them. */
-void summary_print(const Project *project, bool is_new, double seconds, const GPtrArray *units,
-                   const GPtrArray *report);
+/* `units` is NULL if nothing was published. `laggards` is from versions_behind_excludes(). */
+void summary_print(const Project *project, double seconds, const GPtrArray *units, const GPtrArray *report,
+                   const GPtrArray *laggards);
 void summary_print_shard(const Project *project, const IndexOptions *options, double seconds, const GPtrArray *units,
                          int lacking);

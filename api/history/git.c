@@ -31,15 +31,18 @@ void git_close(Git *git)
     g_cond_signal(&turns.has_ended);
 }
 
+/* What the snapshot left out stays hidden, and so does what the project has left out since. */
 static const Statement load_options = {
-    "api_load_project_options",
-    "SELECT p.encoding, e.pattern FROM refdex.projects p LEFT JOIN LATERAL unnest(p.excludes) AS e (pattern) ON true"
-    " WHERE p.id = $1::integer",
+    "api_load_snapshot_options",
+    "SELECT s.encoding, e.pattern FROM refdex.projects p JOIN refdex.snapshots s ON s.project = p.id"
+    " LEFT JOIN LATERAL unnest(s.excludes || p.excludes) AS e (pattern) ON true"
+    " WHERE p.id = $1::integer AND s.id = $2::bigint",
 };
 
 static bool load_scope(const Query *query, const Snapshot *snapshot, Scope *scope, GError **error)
 {
-    Rows *rows = database_query(query->database, &load_options, VALUES(value_int32(snapshot->project)), error);
+    Rows *rows = database_query(query->database, &load_options,
+                                VALUES(value_int32(snapshot->project), value_int64(snapshot->id)), error);
     if (!arena_own(query->arena, rows, (GDestroyNotify)rows_free) || (rows_count(rows) == 0 && !raise_gone(error)))
         return false;
     *scope = (Scope){.root = "/",
@@ -73,8 +76,12 @@ bool git_enter(Git *git, const Repository *repository, GError **error)
     if (!job)
         return false;
     git->is_shallow = g_strcmp0(job_read(job, '\n'), "true") == 0;
-    const char *subdirectory = job_read(job, '\n');
-    git->subdirectory = arena_printf(git->query->arena, "%s", subdirectory ? subdirectory : "");
+    /* It is empty or ends in a slash, and may have line ends of its own. */
+    GString *subdirectory = arena_new_string(git->query->arena, 0);
+    for (const char *line; (line = job_read(job, '\n')); g_string_append_c(subdirectory, '\n'))
+        if (g_string_append(subdirectory, line)->len == 0 || g_str_has_suffix(line, "/"))
+            break;
+    git->subdirectory = subdirectory->str;
     int status = job_status(job, error);
     if (status > 0)
         return raise_error(error, ERROR_NOT_FOUND, "the git repository that %s was indexed from %s",

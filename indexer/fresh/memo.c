@@ -1,7 +1,8 @@
 /*
- * Stored form, in a zstd frame; counts and small numbers are varints, and texts end in NUL:
+ * Only the build that wrote a memo reads it, so this form is free to change. It is in a zstd frame; counts and small
+ * numbers are varints, and texts end in NUL:
  *
- *     settings, writer, result, sample name
+ *     settings, result, sample name
  *     count, the lines of the report
  *     count, for each sighting: kind, name, stamp (STAMP_UNKNOWN unless it is settled), and for a read its text
  *     count, for each receipt: path, includes, hints, flags, untagged_after, stamp, recipe, guesses
@@ -41,7 +42,7 @@ static GByteArray *sketch_of(const GPtrArray *files)
 static GBytes *encode(const Memo *memo)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
-    append_bytes(bytes, (Digest[]){memo->settings, memo->writer, memo->result}, 3 * sizeof(Digest));
+    append_bytes(bytes, (Digest[]){memo->settings, memo->result}, 2 * sizeof(Digest));
     append_string(bytes, memo->sample_name ? memo->sample_name : "");
     APPEND_VARINTS(bytes, memo->report->len);
     for (guint i = 0; i < memo->report->len; i++)
@@ -105,7 +106,6 @@ bool memo_decode(Memo *memo, const void *frame, size_t size, GError **error)
         return false;
     Reader reader = reader_of(g_bytes_get_data(memo->storage, NULL), g_bytes_get_size(memo->storage));
     memo->settings = read_digest(&reader);
-    memo->writer = read_digest(&reader);
     memo->result = read_digest(&reader);
     const char *sample_name = read_string(&reader);
     memo->sample_name = *sample_name ? sample_name : NULL;
@@ -121,37 +121,41 @@ bool memo_decode(Memo *memo, const void *frame, size_t size, GError **error)
 static const Statement find_memo = {
     "find_memo", "SELECT m.data, v.snapshot, v.name = $2::text FROM refdex.memos m "
                  "JOIN refdex.versions v ON v.project = m.project AND v.name = m.version "
-                 "WHERE m.project = $1::integer "
+                 "WHERE m.project = $1::integer AND m.basis = $4::uuid "
                  "ORDER BY 3 DESC, (SELECT count(*) FROM unnest(m.sketch, $3::integer[]) AS slot (theirs, ours) "
                  "                  WHERE theirs = ours) DESC, v.created LIMIT 1"};
 
-bool memo_load(Memo *memo, Store *store, const char *version, const GPtrArray *files, GError **error)
+bool memo_load(Memo *memo, Store *store, const char *version, Digest basis, const GPtrArray *files, GError **error)
 {
     g_autoptr(GByteArray) sketch = sketch_of(files);
     g_autoptr(Rows) rows = store_query(
-        store, &find_memo, VALUES(value_int32(store_project(store)), value_string(version), value_array(sketch)), error);
+        store, &find_memo,
+        VALUES(value_int32(store_project(store)), value_string(version), value_array(sketch), value_digest(basis)),
+        error);
     if (!rows || rows_count(rows) == 0)
         return rows != NULL;
     if (!memo_decode(memo, rows_string(rows, 0, 0), rows_size(rows, 0, 0), error)) {
         g_prefix_error(error, "--full is needed: ");
         return false;
     }
+    memo->basis = basis;
     memo->snapshot = rows_integer(rows, 0, 1);
     memo->is_own = rows_boolean(rows, 0, 2);
     return true;
 }
 
-static const Statement save_memo = {"save_memo",
-                                    "INSERT INTO refdex.memos VALUES ($1::integer, $2::text, $3::integer[], $4::bytea) "
-                                    "ON CONFLICT (project, version) DO UPDATE SET sketch = $3, data = $4"};
+static const Statement save_memo = {
+    "save_memo", "INSERT INTO refdex.memos VALUES ($1::integer, $2::text, $3::uuid, $4::integer[], $5::bytea) "
+                 "ON CONFLICT (project, version) DO UPDATE SET basis = $3, sketch = $4, data = $5"};
 
 bool memo_save(const Memo *memo, Store *store, const char *version, const GPtrArray *files, GError **error)
 {
     g_autoptr(GByteArray) sketch = sketch_of(files);
     g_autoptr(GBytes) data = encode(memo);
-    return database_run(
-        store_database(store), &save_memo,
-        VALUES(value_int32(store_project(store)), value_string(version), value_array(sketch), value_blob(data)), error);
+    return database_run(store_database(store), &save_memo,
+                        VALUES(value_int32(store_project(store)), value_string(version), value_digest(memo->basis),
+                               value_array(sketch), value_blob(data)),
+                        error);
 }
 
 static int compare_path_with_receipt(const void *path, const void *receipt)

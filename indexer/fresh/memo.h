@@ -25,8 +25,9 @@ typedef struct {
 
 /* Its texts are borrowed, from `storage` if it was loaded. */
 typedef struct {
-    Digest settings; /* all that decided the run apart from files; zero if it cannot be vouched for */
-    Digest writer;   /* as in Tools */
+    /* The programs, encoding and exclusions. Only a run with the same reads the memo or starts from its snapshot. */
+    Digest basis;
+    Digest settings; /* all else that decided the run apart from files; zero if it cannot be vouched for */
     Digest result;   /* snapshot_digest() */
     const char *sample_name;
     GPtrArray *report; /* the lines of the summary */
@@ -42,8 +43,9 @@ typedef struct {
 void memo_release(Memo *memo);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Memo, memo_release)
 
-/* That of the version or, if it is new, of the one most like `files` (of TreeFile). With none, `storage` stays NULL. */
-bool memo_load(Memo *memo, Store *store, const char *version, const GPtrArray *files, GError **error);
+/* Of those with that basis: the version's own, or else that of the one most like `files` (of TreeFile). With none,
+ * `storage` stays NULL. */
+bool memo_load(Memo *memo, Store *store, const char *version, Digest basis, const GPtrArray *files, GError **error);
 bool memo_save(const Memo *memo, Store *store, const char *version, const GPtrArray *files, GError **error);
 /* The part of memo_load that reads the stored form. */
 bool memo_decode(Memo *memo, const void *frame, size_t size, GError **error);

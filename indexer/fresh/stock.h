@@ -6,7 +6,7 @@
 
 typedef struct Stock Stock;
 
-/* `limits` is from parse_limits(). The rest must outlive it. */
+/* `limits` is from limits_hash(). The rest must outlive it. */
 Stock *stock_new(Store *store, Disk *disk, Ledger *ledger, uint64_t limits);
 void stock_free(Stock *stock);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stock, stock_free)

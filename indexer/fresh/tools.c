@@ -23,17 +23,23 @@ char *tools_whereabouts(void)
 {
     g_autofree char *worker = worker_program();
     g_autofree char *includes = include_environment();
-    /* The PATH finds Ctags, and the compilers whose own headers are used. */
+    /* The PATH finds the compilers whose own headers are used. */
     return g_strjoin("\n", worker, or_empty(g_getenv("PATH")), or_empty(g_getenv("LD_LIBRARY_PATH")), includes, NULL);
 }
 
-static void add_program(GByteArray *identity, Disk *disk, const char *path)
+static Digest digest_of_program(const char *path)
 {
-    if (path)
-        append_bytes(identity, &disk_look_at_path(disk, LOOK_READ, path)->text, sizeof(Digest));
+    g_autoptr(GMappedFile) file = path ? g_mapped_file_new(path, false, NULL) : NULL;
+    return file ? digest_of(g_mapped_file_get_contents(file), g_mapped_file_get_length(file)) : (Digest){0};
 }
 
-bool tools_identify(Tools *tools, Disk *disk, const Scope *scope, bool shares_headers, GError **error)
+Digest tools_writer(void)
+{
+    g_autofree char *ctags = g_find_program_in_path(CTAGS_PROGRAM);
+    return digest_of((Digest[]){digest_of_program("/proc/self/exe"), digest_of_program(ctags)}, 2 * sizeof(Digest));
+}
+
+bool tools_parser(Digest *parser, Disk *disk, const Scope *scope, bool shares_headers, GError **error)
 {
     g_autofree char *worker = worker_program();
     g_auto(GStrv) library = worker_library(error);
@@ -41,19 +47,14 @@ bool tools_identify(Tools *tools, Disk *disk, const Scope *scope, bool shares_he
         return false;
     disk_look_at_path(disk, LOOK_READ, library[1]);
     g_autofree char *includes = include_environment();
-    g_autoptr(GByteArray) parser = g_byte_array_new();
-    add_program(parser, disk, worker);
-    append_string(parser, library[0]);
-    append_string(parser, includes);
-    append_string(parser, or_empty(scope->encoding));
-    APPEND_VARINTS(parser, shares_headers);
-
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *ctags = g_find_program_in_path(CTAGS_PROGRAM);
-    g_autoptr(GByteArray) writer = g_byte_array_new();
-    add_program(writer, disk, self);
-    add_program(writer, disk, ctags);
-    append_string(writer, or_empty(scope->encoding));
-    *tools = (Tools){digest_of(parser->data, parser->len), digest_of(writer->data, writer->len)};
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    /* This program decides how a unit's inputs are stored. */
+    const Digest programs[] = {disk_look_at_path(disk, LOOK_READ, worker)->text, digest_of_program("/proc/self/exe")};
+    append_bytes(bytes, programs, sizeof programs);
+    append_string(bytes, library[0]);
+    append_string(bytes, includes);
+    append_string(bytes, or_empty(scope->encoding));
+    APPEND_VARINTS(bytes, shares_headers);
+    *parser = digest_of(bytes->data, bytes->len);
     return true;
 }

@@ -3,13 +3,12 @@
 
 #include "indexer/fresh/disk.h"
 
-typedef struct {
-    Digest parser; /* the worker, libclang, and all but its command that decides a parse */
-    Digest writer; /* what turns texts and facts into documents */
-} Tools;
+/* Of those that turn texts and facts into documents: this one and Ctags. */
+Digest tools_writer(void);
 
-/* Where they are, and the part of the environment that they heed. It is quick to find, and while it and the files
- * that tools_identify() looked at stay the same, so do the Tools. */
+/* Of the worker, libclang, and all but its command that decides a parse. */
+bool tools_parser(Digest *parser, Disk *disk, const Scope *scope, bool shares_headers, GError **error);
+
+/* Where the parser is, and the part of the environment that it heeds. It is quick to find, and while it and the files
+ * that tools_parser() looked at stay the same, so does that digest. */
 char *tools_whereabouts(void);
-
-bool tools_identify(Tools *tools, Disk *disk, const Scope *scope, bool shares_headers, GError **error);

@@ -19,11 +19,17 @@ static void version_status_clear(void *element)
     g_array_unref(version->troubled);
 }
 
+static void round_status_clear(void *element)
+{
+    g_free(((RoundStatus *)element)->version);
+}
+
 static void project_status_clear(void *element)
 {
     ProjectStatus *project = element;
     g_free(project->name);
     g_array_unref(project->versions);
+    g_array_unref(project->rounds);
 }
 
 static GArray *owning_array_new(size_t element_size, GDestroyNotify clear)
@@ -80,6 +86,20 @@ static bool add_versions(Database *database, Value project, GArray *versions, GE
     return rows != NULL;
 }
 
+static const Statement list_rounds = {"list_rounds",
+                                      "SELECT version, count(*), total FROM refdex.shards WHERE project = $1::integer "
+                                      "GROUP BY version, round, total ORDER BY version, min(stored)"};
+
+static bool add_rounds(Database *database, Value project, GArray *rounds, GError **error)
+{
+    g_autoptr(Rows) rows = database_query(database, &list_rounds, VALUES(project), error);
+    for (int i = 0; rows && i < rows_count(rows); i++) {
+        RoundStatus round = {g_strdup(rows_string(rows, i, 0)), rows_integer(rows, i, 1), rows_integer(rows, i, 2)};
+        g_array_append_val(rounds, round);
+    }
+    return rows != NULL;
+}
+
 #define BYTES_IN(table, size) "(SELECT coalesce(sum(" size "), 0) FROM refdex." table " WHERE project = p.id) + "
 
 static const Statement list_projects = {
@@ -103,9 +123,11 @@ GArray *catalog_list(const char *connection, GError **error)
     g_autoptr(Rows) rows = database_query(database, &list_projects, NO_VALUES, error);
     for (int i = 0; rows && i < rows_count(rows); i++) {
         ProjectStatus project = {g_strdup(rows_string(rows, i, 1)), rows_integer(rows, i, 2),
-                                 owning_array_new(sizeof(VersionStatus), version_status_clear)};
+                                 owning_array_new(sizeof(VersionStatus), version_status_clear),
+                                 owning_array_new(sizeof(RoundStatus), round_status_clear)};
         g_array_append_val(projects, project);
-        if (!add_versions(database, value_int32(rows_integer(rows, i, 0)), project.versions, error))
+        Value id = value_int32(rows_integer(rows, i, 0));
+        if (!add_versions(database, id, project.versions, error) || !add_rounds(database, id, project.rounds, error))
             return NULL;
     }
     return rows ? g_steal_pointer(&projects) : NULL;
@@ -126,9 +148,10 @@ static const Statement delete_empty_project = {"delete_empty_project",
                                                "AND NOT EXISTS (SELECT FROM refdex.versions WHERE project = $1) "
                                                "AND NOT EXISTS (SELECT FROM refdex.shards WHERE project = $1)"};
 
-bool catalog_drop(const char *connection, const char *project, const char *version, GError **error)
+bool catalog_drop(const char *connection, const char *project, const char *version, GCancellable *cancellable,
+                  GError **error)
 {
-    g_autoptr(Store) store = store_open(connection, project, NULL, error);
+    g_autoptr(Store) store = store_open(connection, project, cancellable, error);
     if (!store)
         return false;
     Database *database = store_database(store);

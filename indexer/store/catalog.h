@@ -1,7 +1,7 @@
 /* What a database holds, for `refdex status` and `refdex drop`. `connection` is a libpq connection string. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -23,10 +23,17 @@ typedef struct {
     GArray *troubled; /* of TroubledUnit: the failed ones, then those with errors, by path */
 } VersionStatus;
 
+/* Shards that wait for the others. */
+typedef struct {
+    char *version;
+    uint32_t stored, total;
+} RoundStatus;
+
 typedef struct {
     char *name;
     uint64_t stored_bytes; /* of all its versions, without the database's own indexes */
     GArray *versions;      /* of VersionStatus, by name */
+    GArray *rounds;        /* of RoundStatus */
 } ProjectStatus;
 
 /* A GArray of ProjectStatus by name, which owns all that they hold. Empty if there is no schema yet. */
@@ -34,4 +41,5 @@ GArray *catalog_list(const char *connection, GError **error);
 
 /* Drops a version, or with NULL the project, and all that only it used. A project goes with its last version.
  * ERROR_NOT_FOUND if there is no such thing. */
-bool catalog_drop(const char *connection, const char *project, const char *version, GError **error);
+bool catalog_drop(const char *connection, const char *project, const char *version, GCancellable *cancellable,
+                  GError **error);

@@ -82,11 +82,12 @@ bool reclaim_commit(Database *database, int32_t project, GError **error)
     return false;
 }
 
-/* Ten minutes are promised, from a commit that comes a little after `retired`. */
+/* Ten minutes are promised, from a commit that comes a little after `retired`; but what is excluded goes at once. */
 static const Statement delete_expired = {
     "delete_expired",
-    "WITH snapshots AS (DELETE FROM refdex.snapshots "
-    "                   WHERE project = $1::integer AND retired < now() - interval '11 minutes' RETURNING 1), "
+    "WITH snapshots AS (DELETE FROM refdex.snapshots s USING refdex.projects p "
+    "                   WHERE p.id = $1::integer AND s.project = p.id AND s.retired IS NOT NULL "
+    "                   AND (s.retired < now() - interval '11 minutes' OR NOT s.excludes @> p.excludes) RETURNING 1), "
     "     shards AS (DELETE FROM refdex.shards WHERE project = $1 AND stored < now() - interval '7 days' RETURNING 1) "
     "SELECT FROM snapshots UNION ALL SELECT FROM shards"};
 

@@ -21,7 +21,8 @@
  * space. */
 bool reclaim_commit(Database *database, int32_t project, GError **error);
 
-/* The same for the snapshots that have been retired for long enough, in a transaction of its own. */
+/* The same for the snapshots that have been retired for long enough, or that may hold what is now excluded, in a
+ * transaction of its own. */
 bool reclaim_expired(Database *database, int32_t project, GError **error);
 
 /* After a run that failed: rolls back, and frees what it had written. */

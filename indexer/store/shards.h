@@ -7,15 +7,21 @@
 #include "indexer/store/ledger.h"
 #include "indexer/tree/tree.h"
 
+/* The shards that saw the same commit or, without one, like sources. A version may have several rounds under way. */
 typedef struct {
     const char *version;
-    int number, count;
-    const Tree *tree; /* shards are of one round if they saw the same commit or, without one, like sources */
-} Shard;
+    int count;
+    int64_t id;
+    /* Set by round_add(). */
+    int lacking;
+    GArray *units; /* the keys of those that its shards stored */
+} Round;
 
-/* Stores the closed ledger's contributions and the shard's row. Sets *lacking to the number of shards that have yet to
- * come, and appends the keys of the round's units to `units`. */
-bool shard_store(Store *store, const Shard *shard, const Ledger *ledger, const Scope *scope, int *lacking,
-                 GArray *units, GError **error);
-/* Forgets all shards of the version. */
-bool shards_clear(Store *store, const char *version, GError **error);
+void round_init(Round *round, const char *version, int count, const Tree *tree);
+void round_release(Round *round);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Round, round_release)
+
+/* Closes the ledger and stores it as that shard. With NULL the shard counts, but has no units. */
+bool round_add(Round *round, Store *store, int number, Ledger *ledger, const Scope *scope, GError **error);
+/* Forgets its shards. */
+bool round_end(const Round *round, Store *store, GError **error);

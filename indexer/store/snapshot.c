@@ -71,13 +71,13 @@ Digest snapshot_digest(const Draft *draft)
 
 static const Statement add_snapshot = {
     "add_snapshot",
-    "INSERT INTO refdex.snapshots (project, id, version, root, compdb, commit, indexed, clean, with_errors, spelled, "
-    "                              skipped, inferred, bytes, segments, units, documents, manifest, repositories, "
-    "commits) "
-    "VALUES ($1::integer, $2::bigint, $3::text, $4::bytea, $5::bytea, $6::text, clock_timestamp(), $7::integer, "
-    "        $8::integer, $9::integer, $10::integer, $11::integer, $12::bigint, $13::bigint[], $14::uuid[], "
-    "$15::uuid[], "
-    "        $16::bytea, $17::bytea[], $18::text[])"};
+    "INSERT INTO refdex.snapshots (project, id, version, root, compdb, excludes, encoding, commit, indexed, "
+    "    clean, with_errors, spelled, skipped, inferred, bytes, "
+    "    segments, units, documents, manifest, repositories, commits) "
+    "SELECT id, $2::bigint, $3::text, $4::bytea, $5::bytea, excludes, encoding, $6::text, clock_timestamp(), "
+    "    $7::integer, $8::integer, $9::integer, $10::integer, $11::integer, $12::bigint, "
+    "    $13::bigint[], $14::uuid[], $15::uuid[], $16::bytea, $17::bytea[], $18::text[] "
+    "FROM refdex.projects WHERE id = $1::integer"};
 
 static const Statement move_version = {
     "move_version",
@@ -121,6 +121,19 @@ GArray *snapshot_units(Store *store, int64_t snapshot, GError **error)
     g_autoptr(Rows) rows =
         store_query(store, &list_units, VALUES(value_int32(store_project(store)), value_int64(snapshot)), error);
     return rows && (rows_count(rows) > 0 || raise_gone(error)) ? rows_digests(rows, 0, 0) : NULL;
+}
+
+static const Statement list_laggards = {
+    "list_laggards", "SELECT s.version FROM refdex.snapshots s JOIN refdex.projects p ON p.id = s.project "
+                     "WHERE p.id = $1::integer AND s.retired IS NULL AND NOT s.excludes @> p.excludes"};
+
+GPtrArray *versions_behind_excludes(Store *store, GError **error)
+{
+    g_autoptr(Rows) rows = store_query(store, &list_laggards, VALUES(value_int32(store_project(store))), error);
+    GPtrArray *versions = rows ? g_ptr_array_new_with_free_func(g_free) : NULL;
+    for (int i = 0; rows && i < rows_count(rows); i++)
+        g_ptr_array_add(versions, g_strdup(rows_string(rows, i, 0)));
+    return versions;
 }
 
 static const Statement make_default = {"make_default",

@@ -28,5 +28,8 @@ bool snapshot_add(Store *store, const Draft *draft, GError **error);
 /* Of Digest: the keys of a stored snapshot's units. */
 GArray *snapshot_units(Store *store, int64_t snapshot, GError **error);
 
+/* The names of those that were indexed before the project had all of its exclusions. */
+GPtrArray *versions_behind_excludes(Store *store, GError **error);
+
 /* Makes it the version that answers when a query names none. */
 bool version_make_default(Store *store, const char *version, GError **error);

@@ -25,7 +25,6 @@ static const struct {
 struct Store {
     char *name;
     int32_t project;
-    bool is_locked;
 
     GMutex sending; /* over these two */
     Database *database;
@@ -82,18 +81,15 @@ static bool lock_project(Store *store, GCancellable *cancellable, GError **error
 
 bool store_lock(Store *store, GCancellable *cancellable, GError **error)
 {
-    if (store->is_locked)
-        return true;
     if (!lock_project(store, cancellable, error))
         return false;
     g_autoptr(Rows) rows = database_query(store->database, &join_writers, VALUES(value_string(store->name)), error);
     store->project = rows ? (int32_t)rows_integer(rows, 0, 0) : 0;
-    return store->is_locked = rows != NULL;
+    return rows != NULL;
 }
 
 bool store_unlock(Store *store, GError **error)
 {
-    store->is_locked = false;
     return database_script(store->database, "SELECT pg_advisory_unlock_all()", error);
 }
 
@@ -149,9 +145,17 @@ static bool load_keys(Store *store, Table table, GError **error)
     return rows != NULL;
 }
 
-static const Statement save_project = {
-    "save_project", "INSERT INTO refdex.projects (name, excludes, encoding) VALUES ($1::text, $2::bytea[], $3::text) "
-                    "ON CONFLICT (name) DO UPDATE SET excludes = $2, encoding = $3 RETURNING id"};
+/* These are not one upsert, which would use up an id at every run. */
+static const Statement add_project = {
+    "add_project",
+    "INSERT INTO refdex.projects (name, excludes, encoding) VALUES ($1::text, $2::bytea[], $3::text) RETURNING id"};
+/* Shards that wait may have parsed what is now excluded. */
+static const Statement update_project = {
+    "update_project",
+    "WITH changed AS (UPDATE refdex.projects SET excludes = $2::bytea[], encoding = $3::text "
+    "                 WHERE name = $1::text AND (excludes, encoding) IS DISTINCT FROM ($2, $3) RETURNING id), "
+    "     emptied AS (UPDATE refdex.shards SET units = '{}' WHERE project IN (SELECT id FROM changed)) "
+    "SELECT id FROM refdex.projects WHERE name = $1"};
 
 bool store_begin(Store *store, const char *const *excludes, const char *encoding, GError **error)
 {
@@ -161,7 +165,7 @@ bool store_begin(Store *store, const char *const *excludes, const char *encoding
     for (; *excludes; excludes++)
         array_add(patterns, value_string(*excludes));
     g_autoptr(Rows) rows =
-        database_query(store->database, &save_project,
+        database_query(store->database, store->project ? &update_project : &add_project,
                        VALUES(value_string(store->name), value_array(patterns), value_string(encoding)), error);
     if (!rows)
         return false;

@@ -29,7 +29,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 /* Every writer shares this advisory lock while it holds a project's. */
 #define WRITERS_LOCK "hashtextextended('refdex writers', 0)"
 
-/* For a shard, which holds the project only to read and to write. To lock again does nothing. */
+/* For a shard, which holds the project only to read and to write. */
 bool store_unlock(Store *store, GError **error);
 bool store_lock(Store *store, GCancellable *cancellable, GError **error);
 

@@ -78,13 +78,22 @@ GPtrArray *git_list_ignored(const char *directory, GError **error)
     return paths;
 }
 
-char *git_head(const char *directory)
+static char *first_line_of(const char *directory, const char *const *command)
 {
-    static const char *const command[] = {"rev-parse", "HEAD", "HEAD:./", NULL};
     g_autoptr(GBytes) output = run_git(directory, command, NULL);
     if (!output || g_bytes_get_size(output) == 0)
         return NULL;
     char *lines = g_strndup(g_bytes_get_data(output, NULL), g_bytes_get_size(output));
     lines[strcspn(lines, "\n")] = '\0';
     return lines;
+}
+
+char *git_head(const char *directory)
+{
+    return first_line_of(directory, (const char *const[]){"rev-parse", "HEAD", "HEAD:./", NULL});
+}
+
+char *git_directory(const char *directory)
+{
+    return first_line_of(directory, (const char *const[]){"rev-parse", "--absolute-git-dir", NULL});
 }

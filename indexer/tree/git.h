@@ -13,3 +13,6 @@ GPtrArray *git_list_ignored(const char *directory, GError **error);
 
 /* The commit that is checked out; NULL if there is none, or if it lacks the directory. */
 char *git_head(const char *directory);
+
+/* Where git keeps that HEAD, which is not .git for a submodule or an added work tree; NULL if there is none. */
+char *git_directory(const char *directory);

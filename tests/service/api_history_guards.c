@@ -39,6 +39,28 @@ TEST(history_reveals_nothing_that_the_index_leaves_out)
     assert_refused(ask("diff", "file", "notes.txt", "new", "HEAD", NULL), 404, "would leave it out");
 }
 
+TEST(a_version_keeps_hiding_what_the_project_no_longer_excludes)
+{
+    in_tree("git init -q; lines a >a.c; lines h >hidden.c; commit one; git rm -q hidden.c; commit two");
+    index_tree("--exclude", "hidden.c", NULL);
+    index_tree("--version", "open", "--exclude", "", NULL);
+    assert_subjects(query("history", NULL), "one");
+    assert_subjects(query("history", "version", "open", NULL), "two one");
+}
+
+TEST(a_merge_is_credited_only_with_what_it_changed_in_the_indexed_directory)
+{
+    in_tree(
+        "git init -q ..; echo 1 | tee ../notes notes >a.txt; commit one; git checkout -qb side\n"
+        "echo 2 | tee ../notes >a.txt; commit two; git checkout -q main; echo 3 | tee ../notes >a.txt; commit three\n"
+        "git merge -s ours --no-commit side; echo 4 | tee ../notes >a.txt; commit merged");
+    index_tree(NULL);
+    json_t *history = query("history", NULL);
+    assert_subjects(history, "merged three two one");
+    assert_each(history, "commits.0.files", "path", "a.txt");
+    assert_each(query("search", "q", "hist:merged", NULL), "files", "path", "a.txt");
+}
+
 TEST(only_what_the_indexed_commit_reaches_is_a_revision)
 {
     in_tree(

@@ -97,6 +97,18 @@ TEST(options_count_as_changes)
     ck_assert_str_eq(units_parsed(index_tree(NULL)), "nothing");
 }
 
+TEST(a_key_that_a_unit_reads_is_in_no_message_and_costs_no_parse)
+{
+    const char *const keys[] = {"tree/key.pem", "tree/key.h", "tree/key.c"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        write_file(keys[i], "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC;\nMIIsecond+line;\n");
+    write_file("tree/a.c", "#include \"key.pem\"\nint a;\n");
+    assert_contains(index_tree(NULL).out, "3 files left out for holding a private key");
+    assert_lacks(ask("diagnostics", NULL).body, "MII");
+    write_file("tree/README", "words\n");
+    ck_assert_str_eq(units_parsed(index_tree(NULL)), "0 of 3");
+}
+
 TEST(another_build_of_the_parser_parses_everything_again)
 {
     write_project();

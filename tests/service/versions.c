@@ -87,6 +87,61 @@ TEST(a_version_outlives_the_one_that_it_came_from)
     assert_as_full(ARGUMENTS("search?q=refs:*"));
 }
 
+TEST(each_version_remembers_its_own_compile_database)
+{
+    write_file("tree/a.c", "int NAME;\n");
+    write_file("tree/debug/compile_flags.txt", "-DNAME=checked\n");
+    write_file("tree/release/compile_flags.txt", "-DNAME=fast\n");
+    index_tree("--compdb", scratch_path("tree/release"), NULL);
+    index_tree("--version", "debug", "--compdb", scratch_path("tree/debug"), NULL);
+    ck_assert_str_eq(units_parsed(index_tree(NULL)), "nothing");
+    ck_assert_str_eq(places(query("definitions", "name", "fast", NULL)), "a.c:1");
+}
+
+static int64_t rows_in(const char *table, const char *what)
+{
+    return number(text_of("SELECT count(%s) FROM refdex.%s WHERE project = " THIS_PROJECT, what, table));
+}
+
+TEST(a_new_exclusion_leaves_no_trace_once_every_version_has_it)
+{
+    write_sources(4);
+    write_file("tree/secret.c", "int hidden;\n");
+    index_tree(NULL);
+    index_tree("--version", "other", NULL);
+    Run first = index_tree("--exclude", "secret.c", NULL);
+    ck_assert_str_eq(units_parsed(first), "0 of 4");
+    assert_contains(first.out, "1 other version may show what is now excluded, until indexed again or dropped: other");
+    assert_lacks(index_tree("--version", "other", NULL).out, "other version");
+
+    ck_assert_int_eq(rows_in("snapshots", "*"), 2);
+    ck_assert_int_eq(rows_in("documents", "*"), 6);
+    ck_assert_int_eq(rows_in("chunks", "*"), 6);
+    ck_assert_int_eq(rows_in("units", "nullif(path = 'secret.c', false)"), 0);
+    ck_assert_str_eq(sql("SELECT cardinality(documents)::text FROM refdex.segments WHERE project = " THIS_PROJECT),
+                     "6");
+}
+
+TEST(a_memo_from_another_build_is_not_read_and_versions_share_again)
+{
+    write_sources(2);
+    index_tree(NULL);
+    index_tree("--version", "other", NULL);
+    sql("UPDATE refdex.memos SET basis = gen_random_uuid(), data = 'unknown' WHERE project = " THIS_PROJECT);
+    index_tree(NULL);
+    index_tree("--version", "other", NULL);
+    ck_assert_int_eq(rows_in("snapshots", "DISTINCT segments"), 2);
+}
+
+TEST(a_run_with_nothing_to_do_uses_up_no_project_id)
+{
+    write_file("tree/a.txt", "words\n");
+    index_tree(NULL);
+    int64_t last = number("SELECT last_value FROM refdex.projects_id_seq");
+    index_tree(NULL);
+    ck_assert_int_eq(number("SELECT last_value FROM refdex.projects_id_seq"), last);
+}
+
 TEST(edit_after_edit_leaves_few_segments)
 {
     enum { FILES = 60 };
@@ -190,6 +245,33 @@ TEST(shards_of_different_trees_are_not_mixed)
     assert_as_full(shard_questions());
 }
 
+TEST(rounds_of_two_trees_may_overlap)
+{
+    write_file("tree/a.c", "int older;\n");
+    write_file("newer/a.c", "int newest;\n");
+    const char *const order[][2] = {{"tree", "1/2"}, {"newer", "1/2"}, {"tree", "2/2"}, {"newer", "2/2"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
+        Run done = refdex("index", scratch_path(order[i][0]), "--project", project(), "--shard", order[i][1], NULL);
+        assert_contains(done.out, i < 2 ? "once 1 more shard" : "Published");
+        if (i == 2)
+            assert_contains(refdex("status", NULL).out, "current: 1 of 2 shards are in");
+    }
+    ck_assert_str_eq(places(query("definitions", "name", "newest", NULL)), "a.c:1");
+}
+
+TEST(a_shard_keeps_an_exclusion_that_came_while_it_parsed)
+{
+    write_file("tree/secret.txt", "words\n");
+    write_file("tree/slow.c", "#define A(x) x x x x x x x x x x\nint big[] = {A(A(A(A(A(A(A(A(1 +)))))))) 1};\n");
+    GPid shard = start(ARGUMENTS(REFDEX, "index", scratch_path("tree"), "--project", project(), "--state",
+                                 shared_server()->state, "--shard", "1/1", "--unit-seconds", "2"),
+                       scratch_path("log"));
+    await(*read_file(scratch_path("log")));
+    index_tree("--exclude", "secret.txt", "--exclude", "slow.c", NULL);
+    ck_assert_msg(wait_for(shard) == 0, "%s", read_file(scratch_path("log")));
+    ck_assert_int_eq(ask("raw", "file", "secret.txt", NULL).status, 404);
+}
+
 TEST(a_project_that_has_only_shards_can_be_dropped)
 {
     write_sources(2);
@@ -209,33 +291,4 @@ TEST(runs_on_one_project_at_once_leave_every_version_whole)
         ck_assert_msg(wait_for(runs[i]) == 0, "%s", read_file(scratch_path(text_of("%d.log", i))));
     assert_versions_equal("current", "other", shard_questions());
     assert_as_full(shard_questions());
-}
-
-/* The test's own time limit ends a wait in vain. */
-static void await_places(const char *name, const char *expected)
-{
-    for (HttpReply reply;
-         (reply = ask("definitions", "name", name, NULL)).status != 200 || !g_str_equal(places(reply.json), expected);)
-        g_usleep(50000);
-}
-
-TEST(a_watch_follows_edits_new_directories_and_a_broken_database)
-{
-    write_file("tree/a.c", "int first;\n");
-    write_commands("cc -c a.c", NULL);
-    GPid watch = start_index("tree/watch.log", "--watch", NULL);
-    await_places("first", "a.c:1");
-    write_file("tree/new/deep/b.c", "int second;\n");
-    await_places("second", "new/deep/b.c:1");
-    write_file("tree/new/deep/b.c", "\nint second;\n");
-    await_places("second", "new/deep/b.c:2");
-
-    write_file("tree/compile_commands.json", "[{");
-    while (!strstr(read_file(scratch_path("tree/watch.log")), "The index stays as it was"))
-        g_usleep(50000);
-    write_commands("cc -Dfirst=third -c a.c", NULL);
-    await_places("third", "a.c:1");
-    ck_assert_int_eq(ask("raw", "file", "watch.log", NULL).status, 404);
-    kill(watch, SIGINT);
-    wait_for(watch);
 }
