@@ -37,15 +37,25 @@ static const char *find_former_name(Git *git, File file, const char *since, GErr
     return NULL;
 }
 
+static Revision absent_at(const char *commit)
+{
+    return (Revision){commit, .blob = {BLOB_TEXT, span_of(""), {.bytes = span_of("")}}};
+}
+
 bool revision_read(Git *git, File file, const char *commit, Revision *revision, GError **error)
 {
-    *revision = (Revision){commit, .blob = {BLOB_TEXT, span_of(""), {.bytes = span_of("")}}};
-    if (!commit)
-        return true;
-    if (!read_named(git, file_path(file), revision, error))
-        return false;
-    const char *name = revision->path ? revision->path : find_former_name(git, file, commit, error);
-    return name && (name == file_path(file) || read_named(git, name, revision, error));
+    *revision = absent_at(commit);
+    return !commit || (read_named(git, file_path(file), revision, error) &&
+                       (revision->path || revision_follow(git, file, revision, error)));
+}
+
+bool revision_follow(Git *git, File file, Revision *revision, GError **error)
+{
+    const char *name = revision->commit ? find_former_name(git, file, revision->commit, error) : file_path(file);
+    if (!name || name == file_path(file))
+        return name != NULL;
+    *revision = absent_at(revision->commit);
+    return read_named(git, name, revision, error);
 }
 
 bool revision_read_indexed(const Query *query, File file, Revision *revision, GError **error)

@@ -11,6 +11,8 @@ typedef struct {
 
 /* Follows renames if the commit has no file of today's name. With no commit, the file does not exist. */
 bool revision_read(Git *git, File file, const char *commit, Revision *revision, GError **error);
+/* Reads it again if the file then had another name. That takes a walk through all the commits since. */
+bool revision_follow(Git *git, File file, Revision *revision, GError **error);
 bool revision_read_indexed(const Query *query, File file, Revision *revision, GError **error);
 /* ERROR_NOT_FOUND unless it is a text that the indexer would store. */
 bool revision_check(const Revision *revision, GError **error);

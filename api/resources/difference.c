@@ -30,6 +30,14 @@ static const char *find_parent(Git *git, const char *commit, GError **error)
     return NULL;
 }
 
+static bool compare_sides(Git *git, Difference *difference, GError **error)
+{
+    if (!revision_check(&difference->old, error) || !revision_check(&difference->new, error))
+        return false;
+    difference->edits = edits_between(git, &difference->old.blob.source, &difference->new.blob.source, error);
+    return difference->edits != NULL;
+}
+
 static bool read_sides(Difference *difference, GError **error)
 {
     const Query *query = difference->query;
@@ -45,10 +53,13 @@ static bool read_sides(Difference *difference, GError **error)
     if (!old || !revision_read(git, file, *old ? old : NULL, &difference->old, error) ||
         !(new ? revision_read(git, file, new, &difference->new, error)
               : revision_read_indexed(query, file, &difference->new, error)) ||
-        !revision_check(&difference->old, error) || !revision_check(&difference->new, error))
+        !compare_sides(git, difference, error))
         return false;
-    difference->edits = edits_between(git, &difference->old.blob.source, &difference->new.blob.source, error);
-    return difference->edits != NULL;
+    if (difference->edits->len > 0 || request->old || !new)
+        return true;
+    /* A commit of the file's history that seems to have left it alone is from when another file had its name. */
+    return revision_follow(git, file, &difference->old, error) && revision_follow(git, file, &difference->new, error) &&
+           compare_sides(git, difference, error);
 }
 
 /* Start with zeros. False after the last. */

@@ -43,6 +43,18 @@ TEST(a_files_history_follows_its_renames)
     assert_each(query("search", "q", "hist:Four OR hist:f.ur", NULL), "files", "path", "");
 }
 
+TEST(a_commits_diff_is_of_the_file_though_another_then_had_its_name)
+{
+    in_tree("git init -q; lines old >a.txt; lines new >draft.txt; commit one; echo more >>draft.txt; commit two\n"
+            "git rm -q a.txt; commit three; git mv draft.txt a.txt; commit four");
+    index_tree(NULL);
+    json_t *history = query("history", "file", "a.txt", NULL);
+    assert_subjects(history, "four two one");
+    json_t *difference = http_get("%s", string_at(history, "commits.1.files.0.diff")).json;
+    assert_json(difference, "total", "{'added':1,'removed':0}");
+    ck_assert_str_eq(string_at(difference, "new.path"), "draft.txt");
+}
+
 TEST(history_has_pages_a_feed_and_text)
 {
     make_renamed_file();
