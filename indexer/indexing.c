@@ -53,6 +53,7 @@ Digest indexing_settings(const Indexing *indexing)
         append_string(bytes, texts[i] ? texts[i] : "");
     APPEND_VARINTS(bytes, indexing->options->only_built, indexing->options->no_sharing, indexing->limits.seconds,
                    indexing->limits.megabytes, geteuid());
+    append_bytes(bytes, &indexing->tree.links, sizeof indexing->tree.links);
     const GPtrArray *const lists[] = {indexing->tree.repositories, indexing->tree.commits, indexing->tree.unreadable};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (guint j = 0; j < lists[i]->len; j++)

@@ -41,17 +41,29 @@ static size_t size_without_foreign_words(const char *message, File *file)
                                                                             : (size_t)(words - message);
 }
 
+/* A type without a name is called after its place, and the message must hold in any checkout. */
+static void shorten_paths(GString *message, const char *directory, const char *name)
+{
+    g_autofree char *before = directory ? g_strconcat(" at ", directory, "/", NULL) : NULL;
+    g_autofree char *after = g_strconcat(" at ", name, NULL);
+    if (before)
+        g_string_replace(message, before, after, 0);
+}
+
 /* A message can quote the text at its place, so one from outside the project is not kept. */
-static char *message_of(const Error *error)
+static char *message_of(const Error *error, const Scope *scope)
 {
     const File *spelled = error->place.spelling_file;
     if (error->place.file && !in_project(error->place.file))
         return g_strdup("an error in a file outside the project");
     if (spelled && !in_project(spelled))
         return g_strdup("an error in a macro from outside the project");
-    g_auto(CXString) message = clang_getDiagnosticSpelling(error->diagnostic);
-    size_t size = size_without_foreign_words(cx_text(message), error->place.file);
-    return g_utf8_make_valid(cx_text(message), (gssize)MIN(size, MAX_MESSAGE_BYTES));
+    g_auto(CXString) spelling = clang_getDiagnosticSpelling(error->diagnostic);
+    size_t size = size_without_foreign_words(cx_text(spelling), error->place.file);
+    g_autoptr(GString) message = g_string_new_len(cx_text(spelling), (gssize)size);
+    shorten_paths(message, scope->root, "");
+    shorten_paths(message, scope->build, BUILD_PREFIX);
+    return g_utf8_make_valid(message->str, (gssize)MIN(message->len, MAX_MESSAGE_BYTES));
 }
 
 void collect_errors(Translation *translation, const bool *skipped, Unit *unit)
@@ -62,7 +74,7 @@ void collect_errors(Translation *translation, const bool *skipped, Unit *unit)
         File *file = error->place.file;
         if ((skipped && file && skipped[file->number]) || unit->errors++ >= MAX_DIAGNOSTICS)
             continue;
-        Diagnostic diagnostic = {.message = message_of(error)};
+        Diagnostic diagnostic = {.message = message_of(error, sources_scope(translation->sources))};
         if (in_project(file)) {
             const Source *source = source_load(file->source);
             diagnostic.path = g_strdup(source->path);

@@ -2,13 +2,12 @@
 
 #include "common/content.h"
 #include "common/decoding.h"
+#include "common/text.h"
 
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
 #define MAX_KEPT_BYTES (48 << 20)
-/* In any encoding, enough of C or C++ for holds_private_key(). */
-#define KEY_PROBE_BYTES 1024
 
 struct Sources {
     const Scope *scope;
@@ -45,15 +44,19 @@ void sources_free(Sources *sources)
     g_free(sources);
 }
 
-/* Such a file counts as outside the project, so that no message quotes it. */
-static bool is_secret(const char *real_path, const char *encoding, bool is_source)
+/* A file whose text is not stored counts as outside the project, so no message quotes it and no facts go to it. */
+static bool is_stored(const char *real_path, const char *encoding, bool is_source)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new(real_path, false, NULL);
-    size_t size = file ? MIN(g_mapped_file_get_length(file), is_source ? KEY_PROBE_BYTES : SIZE_MAX) : 0;
+    size_t size = file ? g_mapped_file_get_length(file) : 0;
     if (size == 0)
+        return true;
+    const char *bytes = g_mapped_file_get_contents(file);
+    if (size > TEXT_MAX_BYTES || content_is_binary(bytes, MIN(size, PROBE_BYTES), encoding, true))
         return false;
-    g_autofree char *converted = decode_text(g_mapped_file_get_contents(file), &size, encoding, &(bool){false});
-    return holds_private_key(converted ? converted : g_mapped_file_get_contents(file), size, is_source);
+    size = is_source ? MIN(size, PROBE_BYTES) : size;
+    g_autofree char *converted = decode_text(bytes, &size, encoding, &(bool){false});
+    return !holds_private_key(converted ? converted : bytes, size, is_source);
 }
 
 static Source *source_new(const Scope *scope, const char *real_path)
@@ -64,7 +67,7 @@ static Source *source_new(const Scope *scope, const char *real_path)
     SourceType type = source_type_of(real_path);
     source->real_path = g_strdup(real_path);
     source->path = is_regular ? scope_project_path(scope, real_path) : NULL;
-    if (source->path && is_secret(real_path, scope->encoding, type != SOURCE_OTHER))
+    if (source->path && !is_stored(real_path, scope->encoding, type != SOURCE_OTHER))
         g_clear_pointer(&source->path, g_free);
     source->id = source->path ? hash_string(hash_string(0, scope->project), source->path) : 0;
     source->encoding = source->path ? scope->encoding : NULL;
@@ -96,6 +99,11 @@ Source *sources_find_here(Sources *sources, const char *name)
     g_autofree char *directory = g_get_current_dir();
     g_autofree char *absolute = g_build_filename(directory, name, NULL);
     return sources_find(sources, absolute);
+}
+
+const Scope *sources_scope(const Sources *sources)
+{
+    return sources->scope;
 }
 
 GHashTable *sources_converted(Sources *sources)

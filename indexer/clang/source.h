@@ -24,6 +24,7 @@ typedef struct Sources Sources;
 
 Sources *sources_new(const Scope *scope);
 void sources_free(Sources *sources);
+const Scope *sources_scope(const Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 
 /* By any absolute name. */

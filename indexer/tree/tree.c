@@ -58,6 +58,8 @@ static void visit(Walk *walk, int descriptor, const char *directory, const char 
         *file = (TreeFile){path, source_type_of(path), status.st_size, modified_time(&status), stamp_of(&status), NULL};
         g_ptr_array_add(walk->tree->files, file);
         path = NULL;
+    } else if (S_ISLNK(status.st_mode)) {
+        walk->tree->links += hash_string(stamp_of(&status), path);
     }
 }
 
@@ -91,9 +93,11 @@ static int compare_files(const void *a, const void *b)
 
 bool tree_scan(Tree *tree, const Scope *scope, GError **error)
 {
-    *tree = (Tree){g_ptr_array_new_with_free_func(tree_file_free), g_ptr_array_new_with_free_func(g_free),
-                   g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free),
-                   g_ptr_array_new_with_free_func(g_free)};
+    *tree = (Tree){.files = g_ptr_array_new_with_free_func(tree_file_free),
+                   .directories = g_ptr_array_new_with_free_func(g_free),
+                   .unreadable = g_ptr_array_new_with_free_func(g_free),
+                   .repositories = g_ptr_array_new_with_free_func(g_free),
+                   .commits = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Walk walk = {scope, tree, ignored};
     g_ptr_array_add(tree->directories, g_strdup(""));

@@ -21,6 +21,7 @@ typedef struct {
     GPtrArray *unreadable;  /* what could not be listed */
     /* In step: the directories at which a git work tree starts, and the commit of each. */
     GPtrArray *repositories, *commits;
+    uint64_t links; /* sums up the symbolic links, since one may come to name another hard link of the same file */
 } Tree;
 
 bool tree_scan(Tree *tree, const Scope *scope, GError **error);

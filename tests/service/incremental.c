@@ -1,4 +1,5 @@
 /* A run parses only what a change can affect, and gives what a full run would. */
+#include "common/text.h"
 #include "tests/support/compare.h"
 
 #include <glib/gstdio.h>
@@ -107,6 +108,35 @@ TEST(a_key_that_a_unit_reads_is_in_no_message_and_costs_no_parse)
     assert_lacks(ask("diagnostics", NULL).body, "MII");
     write_file("tree/README", "words\n");
     ck_assert_str_eq(units_parsed(index_tree(NULL)), "0 of 3");
+}
+
+TEST(a_header_that_is_too_large_to_store_costs_no_parse)
+{
+    g_autofree char *spaces = g_strnfill(TEXT_MAX_BYTES + 1, ' ');
+    write_file("tree/large.inc", spaces);
+    write_file("tree/a.c", "#include \"large.inc\"\nint a;\n");
+    assert_contains(index_tree(NULL).out, "skipped as larger than 32 MiB: large.inc");
+    write_file("tree/README", "words\n");
+    ck_assert_str_eq(units_parsed(index_tree(NULL)), "0 of 1");
+}
+
+TEST(a_link_that_moves_to_a_hard_link_of_its_target_is_followed)
+{
+    write_file("tree/old/one.h", "int one;\n");
+    write_file("tree/a.c", "#include \"now/one.h\"\n");
+    write_commands("cc -c a.c", NULL);
+    in_tree("cp -al old new; ln -s old now; sleep 0.05");
+    index_tree("--only-built", NULL);
+    in_tree("ln -sfn new now");
+    index_tree("--only-built", NULL);
+    ck_assert_str_eq(places(query("definitions", "name", "one", "precise", "true", NULL)), "new/one.h:1");
+}
+
+TEST(a_message_does_not_name_the_checkout)
+{
+    write_file("tree/a.c", "struct { int x; } unnamed;\nint f(void) { return unnamed; }\n");
+    index_tree(NULL);
+    assert_contains(ask("diagnostics", NULL).body, " at a.c:1:1)");
 }
 
 TEST(another_build_of_the_parser_parses_everything_again)
