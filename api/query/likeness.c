@@ -5,6 +5,8 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#define BATCH_NAMES 32
+
 /* A shorter word is within a typo of too much. */
 #define LEAST_FOR_ONE_TYPO 4
 #define LEAST_FOR_TWO_TYPOS 8
@@ -166,11 +168,19 @@ static void scan_sketched(const Seeker *seeker, const Dictionary *dictionary, co
         sketch_add_initialed(sketch, seeker->text, names);
     if (seeker->mode == MATCH_BEST && typos_allowed(seeker->text))
         sketch_add_near(sketch, seeker->text, typos_allowed(seeker->text), names);
-    for (uint32_t i = 0; (i = bits_next(names, i, count)) < count; i++) {
-        Likeness likeness =
-            (seeker->mode == MATCH_BEST ? likeness_of : likeness_of_substring)(seeker->text, name_at(dictionary, i));
-        if (likeness != LIKE_NOTHING)
-            visit(i, likeness, data);
+    Likeness (*judge)(Span, Span) = seeker->mode == MATCH_BEST ? likeness_of : likeness_of_substring;
+    for (uint32_t next = bits_next(names, 0, count); next < count;) {
+        /* The names lie far apart, so a batch waits for memory once instead of twice for each. */
+        uint32_t batch[BATCH_NAMES], size = 0;
+        for (; next < count && size < BATCH_NAMES; next = bits_next(names, next + 1, count))
+            __builtin_prefetch(&dictionary->names[batch[size++] = next]);
+        for (uint32_t i = 0; i < size; i++)
+            __builtin_prefetch(dictionary_name(dictionary, batch[i]));
+        for (uint32_t i = 0; i < size; i++) {
+            Likeness likeness = judge(seeker->text, name_at(dictionary, batch[i]));
+            if (likeness != LIKE_NOTHING)
+                visit(batch[i], likeness, data);
+        }
     }
 }
 

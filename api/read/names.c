@@ -20,6 +20,11 @@ static const Sketched *get_dictionary(const Query *query, int32_t project, int64
     const Sketched *cached = cache_get(query->cache, query->arena, key);
     if (cached)
         return cached;
+    /* A large one takes seconds to load, in which each keystroke of a search box would load its own. */
+    static GMutex locks[64];
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&locks[(uint64_t)segment % G_N_ELEMENTS(locks)]);
+    if ((cached = cache_get(query->cache, query->arena, key)))
+        return cached;
     Dictionary *dictionary = dictionary_load(query->database, project, segment, class, error);
     if (!dictionary)
         return NULL;

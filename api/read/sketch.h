@@ -1,9 +1,10 @@
 /*
  * Rules out nearly all of a dictionary's names without reading them, 64 at a time.
  *
- * A name has features: its length, its first initials, and each pair of neighbouring bytes, without regard to case. The
- * sketch has a row of bits for each feature, one bit a name. Features share rows, so a name that passes may still be
- * unlike what is sought.
+ * A name has features: its first initials, and each pair of neighbouring bytes, without regard to case. The sketch has
+ * a row of bits for each feature, one bit a name. Features share rows, so a name that passes may still be unlike what
+ * is sought. The names are placed by length, so a search for typos reads few of them; and neighbours are alike, so a
+ * second level of rows passes over most words of the first.
  */
 #pragma once
 
