@@ -38,6 +38,13 @@ if(REFDEX_FUZZ)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
+# A program links it first, so that it serves the other libraries too.
+add_library(allocator INTERFACE)
+if(NOT REFDEX_SANITIZE)
+  find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
+  target_link_libraries(allocator INTERFACE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
+endif()
+
 add_subdirectory(common)
 add_subdirectory(indexer)
 add_subdirectory(api)

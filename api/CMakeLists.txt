@@ -7,4 +7,4 @@ embed_file(api openapi_yaml ${PROJECT_SOURCE_DIR}/openapi.yaml)
 target_link_libraries(api PUBLIC common PkgConfig::SERVING)
 
 add_executable(refdex-api main.c)
-target_link_libraries(refdex-api PRIVATE api)
+target_link_libraries(refdex-api PRIVATE allocator api)

@@ -2,6 +2,7 @@
 
 #include "api/http/metrics.h"
 #include "api/page/page.h"
+#include "api/query/order.h"
 #include "api/render/renderer.h"
 
 #define CHOOSING (TAKES(NAME) | TAKES(ID) | TAKES(AT))
@@ -115,5 +116,5 @@ bool endpoint_answer(const Endpoint *endpoint, Worker *worker, Request *request,
         return endpoint->serve(query, reply, error);
     Selection *selection = selection_new(query);
     return endpoint->select(query, selection, error) && selection_finish(selection, error) &&
-           page_write(selection, reply, error);
+           selection_order(selection, error) && page_write(selection, reply, error);
 }

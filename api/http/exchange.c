@@ -6,8 +6,10 @@
 #include <fastcgi.h>
 #include <inttypes.h>
 #include <sys/socket.h>
+#include <sys/uio.h>
 
 #define FIRST_BODY_BYTES 60000
+#define STREAMED_BYTES (16 << 10)
 #define HOST_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-_:[]"
 
 const char *exchange_variable(const Exchange *exchange, const char *name)
@@ -137,10 +139,28 @@ static void write_headers(Exchange *exchange, bool is_whole)
     exchange->has_started = true;
 }
 
+/* libfcgi's streams would make a system call, and wake nginx, for every 8 KB. */
+static bool write_records(FCGX_Request *fastcgi, const char *bytes, size_t size)
+{
+    if (FCGX_FFlush(fastcgi->out) != 0)
+        return false;
+    for (size_t part; size > 0; bytes += part, size -= part) {
+        part = MIN(size, FCGI_MAX_LENGTH);
+        FCGI_Header header = {FCGI_VERSION_1,     FCGI_STDOUT, fastcgi->requestId >> 8,
+                              fastcgi->requestId, part >> 8,   .contentLengthB0 = part};
+        struct iovec record[] = {{&header, sizeof header}, {(char *)bytes, part}};
+        if (writev(fastcgi->ipcFd, record, G_N_ELEMENTS(record)) != (ssize_t)(sizeof header + part))
+            return false;
+    }
+    return true;
+}
+
 static bool write_body(Exchange *exchange)
 {
     GString *body = exchange->reply.body;
-    bool is_written = !is_head(exchange) && FCGX_PutStr(body->str, (int)body->len, exchange->fastcgi->out) >= 0;
+    bool is_written = !is_head(exchange) && (body->len > STREAMED_BYTES
+                                                 ? write_records(exchange->fastcgi, body->str, body->len)
+                                                 : FCGX_PutStr(body->str, (int)body->len, exchange->fastcgi->out) >= 0);
     exchange->sent_bytes += is_written ? body->len : 0;
     g_string_truncate(body, 0);
     return is_written;

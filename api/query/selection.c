@@ -1,6 +1,6 @@
 #include "api/query/selection.h"
 
-#include "api/history/recent.h"
+#include "api/query/rank.h"
 #include "api/read/shelf.h"
 
 /* What is wanted of one part of a term. */
@@ -31,12 +31,6 @@ typedef struct {
     const Marks *marks;
 } Piece;
 
-/* The parts of a rank, most significant first. Between the last two lies how the file was parsed. */
-#define RANK_LOCAL (1 << 6)
-#define RANK_REFERENCE (1 << 5)
-#define RANK_DECLARATION (1 << 4)
-#define RANK_SPELLED (1 << 3)
-#define RANK_MACRO_BODY 1
 /* In place of a rank. */
 #define RANK_OMITTED 254
 #define RANK_UNWANTED 255
@@ -233,6 +227,7 @@ void selection_append_file(Selection *selection, File file, const Mark *const *m
 {
     g_array_append_val(selection->found, ((Found){file, lines, .first_piece = selection->pieces->len, count > 0}));
     selection->lines += lines;
+    selection->is_ordered = true;
     if (count == 0)
         return;
     Marks *list = arena_allocate(selection->query->arena, sizeof *list);
@@ -394,60 +389,14 @@ static void count_files(Selection *selection)
     g_array_set_size(selection->found, kept);
 }
 
-/* The sort is stable, so ties stay in order of path. */
-static int compare_relevance(const void *left, const void *right)
-{
-    const Found *a = left, *b = right;
-    if (a->rank != b->rank)
-        return a->rank < b->rank ? -1 : 1;
-    return a->rank & RANK_REFERENCE ? (a->lines < b->lines) - (a->lines > b->lines) : 0;
-}
-
-static int compare_ranks(const void *left, const void *right)
-{
-    uint32_t a = ((const Found *)left)->rank, b = ((const Found *)right)->rank;
-    return (a > b) - (a < b);
-}
-
-/* A file comes where its best subject does. */
-static void sort_by_subjects(Selection *selection)
-{
-    g_autoptr(GHashTable) places = g_hash_table_new(symbol_hash, symbol_equal);
-    for (guint i = 0; i < selection->subjects->len; i++)
-        g_hash_table_insert(places, selection->subjects->pdata[i], GUINT_TO_POINTER(i));
-    g_autoptr(GArray) marks = g_array_new(false, false, sizeof(Mark));
-    for (guint i = 0; i < selection->found->len; i++) {
-        Found *found = &g_array_index(selection->found, Found, i);
-        found->rank = UINT32_MAX;
-        selection_read_marks(selection, found, marks);
-        for (guint k = 0; k < marks->len; k++) {
-            uint32_t place = GPOINTER_TO_UINT(g_hash_table_lookup(places, g_array_index(marks, Mark, k).symbol));
-            found->rank = MIN(found->rank, place);
-        }
-    }
-    g_array_sort(selection->found, compare_ranks);
-}
-
-static void sort_by_relevance(Selection *selection)
-{
-    for (guint i = 0; i < selection->found->len; i++) {
-        Found *found = &g_array_index(selection->found, Found, i);
-        found->rank |= file_document(found->file)->parsed << 1;
-    }
-    g_array_sort(selection->found, compare_relevance);
-}
-
 bool selection_finish(Selection *selection, GError **error)
 {
     const Request *request = selection->query->request;
-    if (selection->found->len > 0) /* by selection_append_file() */
+    if (selection->is_ordered)
         return true;
     group_by_file(selection);
     if (selection->is_narrowed && request->in && !keep_inside_functions(selection, request->in, error))
         return false;
     count_files(selection);
-    if (selection->is_narrowed && request->sort == SORT_RELEVANCE)
-        (selection->is_ranked ? sort_by_subjects : sort_by_relevance)(selection);
-    return !selection->is_narrowed || request->sort != SORT_MODIFIED ||
-           files_sort_by_time(selection->query, selection->found, error);
+    return true;
 }

@@ -1,5 +1,5 @@
 /*
- * What a query found, before it is paged. A query adds hits; the selection narrows, counts and orders them by file.
+ * What a query found, before it is paged. A query adds hits; the selection narrows them, and counts them by file.
  * Hits that come straight from a term stay encoded until a page shows their file.
  */
 #pragma once
@@ -48,6 +48,7 @@ typedef struct {
     const Query *query;
     bool is_narrowed; /* by the request's filters */
     bool is_precise;
+    bool is_ordered; /* by selection_append_file() */
     GArray *pieces;
 
     /* A query may set these. */
@@ -69,7 +70,7 @@ typedef struct {
     uint32_t stop;
     bool has_sequel;
 
-    /* selection_finish() sets these. */
+    /* selection_finish() sets these, with the files in order of path. */
     GArray *found;
     uint32_t lines, omitted;
 } Selection;

@@ -5,6 +5,7 @@
 #include "api/query/queries.h"
 #include "api/read/names.h"
 #include "api/read/summary.h"
+#include "api/support/sorting.h"
 
 #define SYMBOLS_PER_BATCH 1024
 /* Some filters read the term of each match, so there must not be too many of those. */
@@ -211,10 +212,6 @@ static bool filter_by_terms(const Query *query, const Name *sought, GArray *cand
     return true;
 }
 
-#define ORDER_BY(a, b)                                                                                                 \
-    if ((a) != (b))                                                                                                    \
-    return (a) < (b) ? -1 : 1
-
 static int compare_candidates(const void *left, const void *right)
 {
     const Candidate *a = left, *b = right;
@@ -230,33 +227,12 @@ static int compare_candidates(const void *left, const void *right)
     return a->symbol.project - b->symbol.project;
 }
 
-/* Leaves the best `count` in order at the start, without sorting all the rest. */
-static void sort_best(GArray *candidates, guint count)
-{
-    Candidate *all = (Candidate *)candidates->data;
-    guint kept = 0;
-    bool has_bar = false;
-    for (guint i = 0; i < candidates->len && count; i++) {
-        if (has_bar && compare_candidates(&all[i], &all[count - 1]) > 0)
-            continue;
-        Candidate better = all[i];
-        all[i] = all[kept];
-        all[kept++] = better;
-        if (kept / 2 > count) {
-            qsort(all, kept, sizeof *all, compare_candidates);
-            kept = count;
-            has_bar = true;
-        }
-    }
-    if (kept)
-        qsort(all, kept, sizeof *all, compare_candidates);
-}
-
-/* The same by true uses. Those are never more than the bound, so only who could be among the best is looked up. */
+/* Sorts the best `count` by true uses. Those are never more than the bound, so only who could be among the best is
+ * looked up. */
 static bool rank_best(const Query *query, GArray *candidates, guint count, GError **error)
 {
     for (guint considered = count;; considered = MIN(2 * considered, candidates->len)) {
-        sort_best(candidates, considered);
+        SORT_BEST(candidates, Candidate, considered, compare_candidates);
         guint sure = 0;
         while (sure < count && !g_array_index(candidates, Candidate, sure).is_overcounted)
             sure++;

@@ -11,9 +11,4 @@ add_executable(refdex-parse ${sources})
 target_include_directories(refdex-parse SYSTEM PRIVATE ${CLANG_INCLUDE_DIRECTORY})
 target_compile_definitions(refdex-parse PRIVATE CLANG_RESOURCE_DIRECTORY="${CLANG_RESOURCE_DIRECTORY}")
 
-# The allocator comes first, so that it serves libclang too.
-if(NOT REFDEX_SANITIZE)
-  find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
-  target_link_libraries(refdex-parse PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
-endif()
-target_link_libraries(refdex-parse PRIVATE indexer ${CLANG_LIBRARY})
+target_link_libraries(refdex-parse PRIVATE allocator indexer ${CLANG_LIBRARY})
