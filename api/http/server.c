@@ -7,8 +7,10 @@
 #include "api/render/values.h"
 #include "common/network.h"
 
+#include <glib-unix.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/epoll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -31,39 +33,38 @@ typedef struct {
     int number;
     bool is_taken;
     pthread_t thread;
-    atomic_bool is_accepting, has_left;
+    atomic_bool has_left;
     Turn turn;
 } Seat;
 
 struct Service {
     ServerOptions options;
+    int poller;     /* of the listener */
+    sigset_t stops; /* which only the main thread takes */
     Cache *cache;
     Seat *seats;
     int seat_count;
     atomic_int wanted; /* a thread leaves if its number is not below this */
 };
 
-static void mask_wake_signal(int how)
+static void await_next_peer(const Service *service, int operation)
 {
-    sigset_t wake;
-    sigemptyset(&wake);
-    sigaddset(&wake, WAKE_SIGNAL);
-    pthread_sigmask(how, &wake, NULL);
+    epoll_ctl(service->poller, operation, service->options.listener,
+              &(struct epoll_event){.events = EPOLLIN | EPOLLONESHOT});
 }
 
-/* libfcgi could only be woken from its accept() by a shutdown of the socket, which a successor needs whole. */
-static int accept_peer(Seat *seat)
+/* epoll wakes the thread that began to wait last, whose caches and database session are warm; accept() would take the
+ * threads in turn. Only here may WAKE_SIGNAL arrive, since libfcgi does not retry what a signal interrupts. */
+static int accept_peer(const Service *service)
 {
-    const Service *service = seat->service;
+    if (epoll_pwait(service->poller, &(struct epoll_event){0}, 1, -1, &service->stops) != 1)
+        return -1;
     struct sockaddr_storage address = {0};
     socklen_t size = sizeof address;
-    seat->is_accepting = true;
     int peer = accept4(service->options.listener, (struct sockaddr *)&address, &size, SOCK_CLOEXEC);
-    seat->is_accepting = false;
-    if (peer < 0 && errno != EINTR)
+    if (peer < 0 && errno != EAGAIN)
         g_usleep(ACCEPT_RETRY); /* out of descriptors, perhaps */
-    if (service->wanted == 0)
-        mask_wake_signal(SIG_BLOCK); /* libfcgi does not retry what a signal interrupts */
+    await_next_peer(service, EPOLL_CTL_MOD);
     if (peer < 0)
         return -1;
     if (!network_admits(service->options.peers, (struct sockaddr *)&address, size)) {
@@ -109,7 +110,7 @@ static void *serve(void *data)
     database_set_gate(database, turn_may_go_on, &seat->turn);
 
     while (seat->number < seat->service->wanted) {
-        int peer = accept_peer(seat);
+        int peer = accept_peer(seat->service);
         if (peer >= 0)
             serve_peer(seat, &worker, peer);
         arena_rewind(scratch, empty_scratch);
@@ -119,7 +120,7 @@ static void *serve(void *data)
     return NULL;
 }
 
-/* Clears the seats of threads that have left, and fills those that are wanted. Returns how many are taken. */
+/* Fills the seats that are wanted, and clears the others as their threads leave. Returns how many are taken. */
 static int fill_seats(Service *service)
 {
     int taken = 0;
@@ -130,6 +131,8 @@ static int fill_seats(Service *service)
         }
         if (!seat->is_taken && seat->number < service->wanted)
             seat->is_taken = pthread_create(&seat->thread, NULL, serve, seat) == 0;
+        else if (seat->is_taken && seat->number >= service->wanted)
+            pthread_kill(seat->thread, WAKE_SIGNAL);
         taken += seat->is_taken;
     }
     return taken;
@@ -145,7 +148,7 @@ static int count_busy_since(const Service *service, int64_t time)
     return count;
 }
 
-static void keep_seats_until(Service *service, const sigset_t *stops)
+static void keep_seats_until_stopped(Service *service)
 {
     int64_t last_needed = 0;
     do {
@@ -158,18 +161,14 @@ static void keep_seats_until(Service *service, const sigset_t *stops)
         metrics_set(GAUGE_THREADS, fill_seats(service));
         metrics_set(GAUGE_BUSY_THREADS, count_busy_since(service, now));
         metrics_set(GAUGE_LONG_REQUESTS, turns_long());
-    } while (sigtimedwait(stops, NULL, &(struct timespec){.tv_nsec = TICK * 1000L}) < 0);
+    } while (sigtimedwait(&service->stops, NULL, &(struct timespec){.tv_nsec = TICK * 1000L}) < 0);
 }
 
 static void empty_seats(Service *service)
 {
     service->wanted = 0;
-    while (fill_seats(service) > 0) {
-        for (int i = 0; i < service->seat_count; i++)
-            if (service->seats[i].is_accepting)
-                pthread_kill(service->seats[i].thread, WAKE_SIGNAL);
+    while (fill_seats(service) > 0)
         g_usleep(2 * G_TIME_SPAN_MILLISECOND);
-    }
 }
 
 static void wake(int signal G_GNUC_UNUSED)
@@ -183,12 +182,13 @@ static void leave_at_once(int signal G_GNUC_UNUSED)
 
 void server_run(ServerOptions options)
 {
-    /* Only this thread takes these. */
-    sigset_t stops;
+    sigset_t stops, blocked;
     sigemptyset(&stops);
     sigaddset(&stops, SIGTERM);
     sigaddset(&stops, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &stops, NULL);
+    blocked = stops;
+    sigaddset(&blocked, WAKE_SIGNAL);
+    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
     signal(SIGPIPE, SIG_IGN);
     sigaction(WAKE_SIGNAL, &(struct sigaction){.sa_handler = wake}, NULL);
     FCGX_Init();
@@ -198,10 +198,14 @@ void server_run(ServerOptions options)
 
     g_autoptr(Cache) cache = cache_new(options.cache_bytes);
     g_autofree Seat *seats = g_new0(Seat, options.threads + MAX_LONG_REQUESTS);
-    Service service = {options, cache, seats, .seat_count = options.threads + MAX_LONG_REQUESTS};
+    Service service = {
+        options, epoll_create1(EPOLL_CLOEXEC), stops, cache, seats, .seat_count = options.threads + MAX_LONG_REQUESTS};
+    /* During a reload, the other service may take a peer first. */
+    g_unix_set_fd_nonblocking(options.listener, true, NULL);
+    await_next_peer(&service, EPOLL_CTL_ADD);
     for (int i = 0; i < service.seat_count; i++)
         seats[i] = (Seat){&service, .number = i};
-    keep_seats_until(&service, &stops);
+    keep_seats_until_stopped(&service);
 
     signal(SIGALRM, leave_at_once);
     alarm(SHUTDOWN_GRACE_SECONDS);
