@@ -42,6 +42,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 add_library(allocator INTERFACE)
 if(NOT REFDEX_SANITIZE)
   find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
+  target_compile_definitions(allocator INTERFACE REFDEX_MIMALLOC)
   target_link_libraries(allocator INTERFACE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
 endif()
 

@@ -8,7 +8,7 @@
 
 #include <fcntl.h>
 #include <glib-unix.h>
-#include <malloc.h>
+#include <mimalloc.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -128,9 +128,10 @@ static bool run(int argc, char **argv, GError **error)
     if (descriptor < 0 || !g_unix_set_fd_nonblocking(descriptor, false, error))
         return false;
 
-    /* A much-used name takes a few megabytes, which would otherwise be mapped and faulted in for each request. */
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#ifdef REFDEX_MIMALLOC
+    /* Filling the cache a small page at a time takes as long as reading what goes into it. */
+    mi_option_enable(mi_option_large_os_pages);
+#endif
     const char *runner = g_getenv("REFDEX_GIT_SOCKET");
     git_connect(runner ? (int)g_ascii_strtoll(runner, NULL, 10) : -1, g_getenv("REFDEX_DB"));
     server_run((ServerOptions){

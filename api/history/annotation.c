@@ -2,23 +2,13 @@
 
 #include "api/history/revision.h"
 #include "api/history/trail.h"
+#include "api/support/quoted.h"
 
 /* Lines as git counts them, with the commit that wrote them and the path that they then had in the work tree. */
 typedef struct {
     uint32_t first, count;
     const char *commit, *name;
 } Run;
-
-static const char *unquote(Arena *arena, char *name)
-{
-    if (*name != '"')
-        return arena_copy(arena, name, strlen(name));
-    name[strlen(name) - 1] = '\0';
-    GString *bells = g_string_append(arena_new_string(arena, 0), name + 1);
-    g_string_replace(bells, "\\\\", "\\134", 0);
-    g_string_replace(bells, "\\a", "\\007", 0); /* the one escape of git's that GLib lacks */
-    return arena_own(arena, g_strcompress(bells->str), g_free);
-}
 
 /* Each run is a line `COMMIT OLD_LINE LINE COUNT`, and then headers of which `filename` is the last. */
 static GArray *read_runs(Git *git, const Revision *revision, GError **error)
@@ -36,7 +26,7 @@ static GArray *read_runs(Git *git, const Revision *revision, GError **error)
             run.first = g_ascii_strtoull(next, &next, 10);
             run.count = g_ascii_strtoull(next, &next, 10);
         } else if (g_str_has_prefix(line, "filename ")) {
-            run.name = unquote(arena, line + strlen("filename "));
+            run.name = unquote_path(arena, line + strlen("filename "));
             g_array_append_val(runs, run);
             run = (Run){0};
         }

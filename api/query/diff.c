@@ -1,5 +1,6 @@
 #include "api/query/diff.h"
 
+#include "api/support/quoted.h"
 #include "common/error.h"
 #include "common/lines.h"
 
@@ -29,18 +30,13 @@ static bool starts_with(Span text, const char *prefix)
     return text.size >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
 }
 
-/* Of a `--- ` or `+++ ` line. A tab comes before a time stamp, and quotes enclose C escapes. */
+/* Of a `--- ` or `+++ ` line. A tab comes before a time stamp. */
 static const char *read_path(DiffReader *reader)
 {
     char *path = arena_copy(reader->arena, reader->line.bytes + 4, reader->line.size - 4);
     next_line(reader);
     path[strcspn(path, "\t")] = '\0';
-    char *quote = strrchr(path, '"');
-    if (*path == '"' && quote > path) {
-        *quote = '\0';
-        return arena_own(reader->arena, g_strcompress(path + 1), g_free);
-    }
-    return g_str_equal(path, "/dev/null") ? NULL : path;
+    return g_str_equal(path, "/dev/null") ? NULL : unquote_path(reader->arena, path);
 }
 
 /* Reads "-12,3" or "+12", and the space after it. */
