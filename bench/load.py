@@ -67,7 +67,7 @@ def measure_load(subject: Subject) -> Iterator[Row]:
                 continue
             with subject.serving() as client:
                 if "repeated" in label:
-                    for page in urls:
+                    for page in urls * 2:
                         client.send(page)
                 ours = requests_a_second(client.address, urls)
                 idle = requests_a_second(nothing, urls)

@@ -5,6 +5,7 @@
 
 /* Parts of files are sure of one part in so many. */
 #define FILE_SHARE 4
+#define SIGHTINGS (1 << 18)
 
 typedef struct {
     CacheKey key; /* first, so that the table's keys are its items */
@@ -25,6 +26,7 @@ struct Cache {
     GHashTable *items;
     Pool files, others;
     size_t capacity;
+    guint sightings[SIGHTINGS]; /* the hashes of parts of files that were offered lately */
 };
 
 const char *key_name_of(uint32_t number, KeyName *room)
@@ -97,6 +99,19 @@ static void evict(Cache *cache, Item *item)
     g_hash_table_remove(cache->items, item);
 }
 
+/* Most parts of files are read once. Keeping those would push out the rest, and fill memory that is better reused. */
+static bool is_worth_keeping(Cache *cache, const Item *item)
+{
+    if (pool_of(cache, item) != &cache->files)
+        return true;
+    /* Each hash has two places, so that two that share one do not keep erasing each other. */
+    guint hash = hash_key(item), *one = &cache->sightings[hash % SIGHTINGS];
+    guint *other = &cache->sightings[hash / (G_MAXUINT / SIGHTINGS + 1)];
+    bool was_seen = *one == hash || *other == hash;
+    *one = *other = hash;
+    return was_seen;
+}
+
 const void *cache_put(Cache *cache, Arena *arena, CacheKey key, void *value, size_t bytes, GDestroyNotify destroy)
 {
     size_t name_size = strlen(key.name) + 1;
@@ -105,7 +120,7 @@ const void *cache_put(Cache *cache, Arena *arena, CacheKey key, void *value, siz
     item->key.name = memcpy(item->name, key.name, name_size);
 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    if (item->bytes > cache->capacity || g_hash_table_contains(cache->items, item))
+    if (item->bytes > cache->capacity || g_hash_table_contains(cache->items, item) || !is_worth_keeping(cache, item))
         return value;
     g_hash_table_add(cache->items, g_atomic_rc_box_acquire(item));
     g_queue_push_head_link(&pool_of(cache, item)->by_use, &item->link);

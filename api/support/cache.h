@@ -18,7 +18,8 @@ typedef enum {
     CACHED_REPOSITORIES,
     CACHED_RECENT,
     CACHED_MESSAGES,
-    /* Parts of files. One request can read any number, so they push the rest out only up to a share of the cache. */
+    /* Parts of files. One request can read any number, so they are kept only when they come a second time, and push the
+     * rest out only up to a share of the cache. */
     CACHED_CHUNK,
     CACHED_PASSAGE,
     CACHED_FUNCTIONS,

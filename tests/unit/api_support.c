@@ -90,3 +90,14 @@ TEST(the_cache_forgets_what_a_project_no_longer_has)
     ck_assert(cache_get(cache, arena, live) && cache_get(cache, arena, other) && !cache_get(cache, arena, replaced));
     ck_assert_str_eq(held, "held");
 }
+
+TEST(the_cache_keeps_a_part_of_a_file_once_it_comes_again)
+{
+    g_autoptr(Cache) cache = cache_new(1 << 20);
+    g_autoptr(Arena) arena = arena_new();
+    CacheKey key = {CACHED_PASSAGE, 1, 10, "x"};
+    ck_assert_str_eq(cache_put(cache, arena, key, g_strdup("first"), 6, g_free), "first");
+    ck_assert_ptr_null(cache_get(cache, arena, key));
+    cache_put(cache, arena, key, g_strdup("second"), 7, g_free);
+    ck_assert_str_eq(cache_get(cache, arena, key), "second");
+}
