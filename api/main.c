@@ -62,8 +62,11 @@ static bool parse_arguments(Arguments *arguments, int argc, char **argv, GError 
         return raise_error(error, ERROR_INVALID, "--log takes all or errors, not '%s'", arguments->log);
     if (!arguments->public_url)
         arguments->public_url = g_strdup(g_getenv("REFDEX_PUBLIC_URL"));
-    return arguments->only_checks || g_getenv("REFDEX_DB") ||
-           raise_error(error, ERROR_INVALID, "REFDEX_DB must hold a PostgreSQL connection string");
+    if (arguments->only_checks)
+        return true;
+    const char *connection = g_getenv("REFDEX_DB");
+    return connection ? database_check_connection(connection, error)
+                      : raise_error(error, ERROR_INVALID, "REFDEX_DB must hold a PostgreSQL connection string");
 }
 
 static bool configure_mounts(GError **error)

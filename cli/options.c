@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/child.h"
-#include "common/error.h"
+#include "common/database.h"
 
 #include <fcntl.h>
 
@@ -207,7 +207,7 @@ static bool settle_storage(Options *options, GError **error)
     options->state =
         state ? g_canonicalize_filename(state, NULL) : g_build_filename(g_get_user_data_dir(), "refdex", NULL);
     options->index.state = options->state;
-    return true;
+    return !options->database || database_check_connection(options->database, error);
 }
 
 static bool settle_shard(IndexOptions *index, const char *text, GError **error)

@@ -100,6 +100,32 @@ void database_follow(Database *database, const Database *leader)
     }
 }
 
+/* libpq quotes the parts of a string that it misreads, and those are often a password with a reserved character. */
+static bool is_misread(const char *connection)
+{
+    if (!strchr(connection, '=') && !strstr(connection, "://"))
+        return false; /* a database's name */
+    PQconninfoOption *options = PQconninfoParse(connection, NULL);
+    bool is_wrong = !options;
+    for (const PQconninfoOption *option = options; option && option->keyword; option++) {
+        const char *value = option->val;
+        if (value && g_str_equal(option->keyword, "port"))
+            is_wrong |= value[strspn(value, G_CSET_DIGITS ", ")] != '\0';
+        else if (value && g_str_equal(option->keyword, "host"))
+            is_wrong |= *value != '/' && *value != '@' && strchr(value, '@');
+    }
+    PQconninfoFree(options);
+    return is_wrong;
+}
+
+bool database_check_connection(const char *connection, GError **error)
+{
+    return !is_misread(connection) ||
+           raise_error(error, ERROR_INVALID,
+                       "--db or REFDEX_DB is no libpq URI or connection string; in a URI, percent-encode a password, "
+                       "and elsewhere quote it");
+}
+
 /* `result` may be NULL. */
 static bool succeeded(Database *database, const PGresult *result, GError **error)
 {

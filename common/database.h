@@ -13,6 +13,9 @@
 
 typedef struct Database Database;
 
+/* For a string from the user, before it is used. Unlike libpq's, this error quotes none of it. */
+bool database_check_connection(const char *connection, GError **error);
+
 /* Connects on first use, and again after a connection is lost. `connection` is a libpq string or URI. */
 Database *database_new(const char *connection);
 /* For serving: it cannot write, and a statement that takes longer than this is ERROR_INVALID. */

@@ -3,6 +3,7 @@
 #include "api/http/log.h"
 #include "api/http/metrics.h"
 #include "api/http/route.h"
+#include "api/http/session.h"
 #include "api/http/turn.h"
 #include "api/render/values.h"
 #include "common/network.h"
@@ -89,8 +90,12 @@ static void serve_peer(Seat *seat, Worker *worker, int peer)
     if (FCGX_Accept_r(&fastcgi) == 0) {
         worker->grant = NULL;
         Exchange exchange = exchange_begin(&fastcgi, worker, &seat->service->options.deployment);
-        turn_begin(&seat->turn, &exchange.has_started);
-        const char *name = route(&exchange);
+        g_autoptr(GError) refusal = NULL;
+        const char *name = "refused";
+        if (turn_begin(&seat->turn, exchange_client(&exchange), &exchange.has_started, &refusal))
+            name = route(&exchange);
+        else
+            exchange_fail_with(&exchange, refusal);
         int64_t microseconds = turn_end(&seat->turn);
         metrics_count(name, exchange.status, microseconds, exchange.sent_bytes);
         log_exchange(&exchange, microseconds);

@@ -70,6 +70,14 @@ Caller exchange_identify(const Exchange *exchange)
     return (Caller){.kind = is_local(exchange) ? CALLER_LOCAL : CALLER_STRANGER};
 }
 
+uint64_t exchange_client(const Exchange *exchange)
+{
+    Caller caller = exchange_identify(exchange);
+    if (caller.kind == CALLER_LOCAL)
+        return 0;
+    return hash_string(hash_bytes(0, &caller.key, sizeof caller.key), exchange_variable(exchange, "REMOTE_ADDR"));
+}
+
 /* A NULL token removes it. Without a Path, it goes to all that lies beside /session, whatever the prefix. */
 static void set_cookie(Exchange *exchange, const char *token)
 {

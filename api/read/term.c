@@ -365,6 +365,9 @@ static bool load_missing(Terms *terms, uint32_t index, const char *const *names,
 
 bool terms_fetch(Terms *terms, GError **error)
 {
+    /* The time limit also holds for a query that the cache serves. */
+    if (!database_may_go_on(terms->query->database, error))
+        return false;
     for (uint32_t index = 0; index < terms->snapshot_count && terms->pending->len; index++) {
         Snapshot *snapshot = &terms->snapshots[index];
         if (!snapshot_open(terms->query, snapshot, error))

@@ -1,4 +1,5 @@
 /* `refdex up` as a long-running service. */
+#include "api/http/turn.h"
 #include "tests/support/hosting.h"
 
 static const char *definition_url(const Server *server)
@@ -94,6 +95,25 @@ TEST(slow_requests_leave_threads_for_quick_ones)
     ck_assert_int_eq(server_stop(server, SIGTERM), 0);
 }
 
+TEST(a_client_with_many_slow_requests_is_refused_and_another_is_not)
+{
+    own_project("one", "int x;\n");
+    Server *server = own_server(ARGUMENTS("--public"));
+    Database *session = hold_texts();
+    GPid requests = start(ARGUMENTS("curl", "-sS", "--noproxy", "*", "--no-progress-meter", "--parallel",
+                                    "--parallel-immediate", text_of("%s#[1-%d]", definition_url(server), CLIENT_SHARE)),
+                          scratch_path("answers"));
+    HttpRequest quick = {text_of("%s/api/v1/projects", server->url), .source = "127.0.0.1"};
+    await(http_send(quick).status == 429);
+    quick.source = "127.0.0.2";
+    ck_assert_int_eq(http_send(quick).status, 200);
+    session_run(session, "COMMIT");
+    ck_assert_int_eq(wait_for(requests), 0);
+    assert_lacks(read_file(scratch_path("answers")), "429");
+    await(answers(server));
+    ck_assert_int_eq(server_stop(server, SIGTERM), 0);
+}
+
 TEST(requests_past_the_rate_are_refused_and_the_rest_are_counted)
 {
     Server *server = own_server(ARGUMENTS("--rate", "1"));
@@ -109,6 +129,21 @@ TEST(requests_past_the_rate_are_refused_and_the_rest_are_counted)
     await(strstr(http_send(other).body,
                  text_of("refdex_requests_total{endpoint=\"projects\",status=\"200\"} %d\n", answered)));
     ck_assert_int_eq(server_stop(server, SIGTERM), 0);
+}
+
+TEST(a_password_that_spoils_the_connection_string_is_not_printed)
+{
+    const char *const strings[] = {"postgresql://me:hunter%zz@localhost/db", "postgresql://me:x@hunter@localhost/db",
+                                   "postgresql://me:hunter/x@localhost/db", "password=x hunter"};
+    const char *const commands[][2] = {{REFDEX, "status"}, {REFDEX "-api", NULL}};
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++) {
+        for (size_t k = 0; k < G_N_ELEMENTS(commands); k++) {
+            Run done = run(ARGUMENTS("env", text_of("REFDEX_DB=%s", strings[i]), commands[k][0], commands[k][1]));
+            ck_assert_int_ne(done.status, 0);
+            assert_contains(done.err, "percent-encode a password");
+            assert_lacks(done.err, "hunter");
+        }
+    }
 }
 
 TEST(up_serves_tls_and_takes_a_new_certificate_on_reload)
