@@ -1,14 +1,13 @@
 /* refdex token and refdex user. */
 #include "cli/grants.h"
 
-#include "cli/child.h"
 #include "cli/storage.h"
 #include "cli/subcommands.h"
 #include "common/grants.h"
 #include "common/printable.h"
 #include "common/schema.h"
 
-#include <sys/random.h>
+#include <sodium.h>
 
 enum { SECRET_BYTES = 32, LONGEST_NAME = 256 };
 
@@ -58,25 +57,18 @@ bool grants_count(const char *connection, GrantCounts *counts, GError **error)
     return rows != NULL;
 }
 
-static char *new_secret(GError **error)
+static char *new_secret(void)
 {
     uint8_t bytes[SECRET_BYTES];
-    if (getrandom(bytes, sizeof bytes, 0) != sizeof bytes) {
-        raise_errno(error, "cannot make", "a token");
-        return NULL;
-    }
-    GString *secret = g_string_new(TOKEN_PREFIX);
-    for (size_t i = 0; i < sizeof bytes; i++)
-        g_string_append_printf(secret, "%02x", bytes[i]);
-    return g_string_free(secret, false);
+    char digits[2 * SECRET_BYTES + 1];
+    randombytes_buf(bytes, sizeof bytes);
+    return g_strconcat(TOKEN_PREFIX, sodium_bin2hex(digits, sizeof digits, bytes, sizeof bytes), NULL);
 }
 
 /* Standard output gets the secret alone, for `TOKEN=$(refdex token add ci)`. */
 static bool add(Database *database, const char *kind, const GrantOptions *grant, GError **error)
 {
-    g_autofree char *secret = NULL;
-    if (g_str_equal(kind, GRANT_TOKEN) && !(secret = new_secret(error)))
-        return false;
+    g_autofree char *secret = g_str_equal(kind, GRANT_TOKEN) ? new_secret() : NULL;
     GrantKey key = grant_key(kind, secret ? secret : grant->name);
     g_autoptr(GByteArray) projects = array_new(ELEMENT_TEXT);
     for (char **project = grant->projects; project && *project; project++)

@@ -51,7 +51,7 @@ static void fill_trust(GString *text, const ServeOptions *options, const Listene
     fill(text, "@PROXIES@", "%s", proxies->str);
     fill(text, "@REAL_ADDRESSES@", "%s", real->str);
     fill(text, "@USER_HEADER@", "%s", header);
-    fill(text, "@CHECKS_HOST@", "%d", listener->is_local && !options->proxies->len);
+    fill(text, "@CHECKS_HOST@", "%d", listener->is_local);
     fill(text, "@PUBLIC_HOST@", "%s", public_host);
 }
 

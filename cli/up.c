@@ -34,6 +34,8 @@ static bool check_exposure(const Options *options, const Listener *listener, Sto
                            GCancellable *cancellable, GError **error)
 {
     bool has_proxy = options->serve.proxies->len > 0;
+    if (has_proxy && listener->path)
+        return raise_error(error, ERROR_INVALID, "--trusted-proxy goes by address, so it needs --listen HOST:PORT");
     if (options->serve.is_public || (listener->is_local && !has_proxy))
         return true;
     GrantCounts grants = {0};

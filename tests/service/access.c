@@ -136,6 +136,10 @@ TEST(a_user_name_counts_only_from_a_listed_proxy)
     ck_assert_int_eq(get_through(server, "127.0.0.3", "admin").status, 401);
     ck_assert_int_eq(get_through(server, "127.0.0.2", "").status, 401);
     ck_assert_int_eq(get_through(server, "127.0.0.2", "guest").status, 403);
+    /* A page that points its own name at the proxy's address can send any header. */
+    HttpRequest rebound = {text_of("%s/api/v1/projects", server->url), .source = "127.0.0.2",
+                           .headers = ARGUMENTS("X-Who: admin", "Host: page.example")};
+    ck_assert_int_eq(http_send(rebound).status, 403);
 
     own_refdex(ARGUMENTS("user", "add", "*", "--project", "open"));
     json_t *projects = json_at(get_through(server, "127.0.0.2", "guest").json, "projects");
