@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-#include "cli/child.h"
+#include "cli/account.h"
 #include "common/database.h"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "cli/relay.h"
 
-#include "cli/child.h"
+#include "cli/account.h"
 
 #include <poll.h>
 #include <stddef.h>

@@ -1,5 +1,4 @@
-/* The file of --settings: lines of REFDEX_NAME=VALUE, as in systemd's EnvironmentFile, for the service's environment.
- */
+/* The file of --settings: the service's environment, in lines of REFDEX_NAME=VALUE as in systemd's EnvironmentFile. */
 #pragma once
 
 #include <glib.h>

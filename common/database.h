@@ -50,6 +50,11 @@ typedef struct {
     uint8_t small[16];
 } Value;
 
+static inline const void *value_data(const Value *value)
+{
+    return value->data ? value->data : value->small;
+}
+
 Value value_null(void);
 Value value_boolean(bool truth);
 Value value_int32(int32_t number);

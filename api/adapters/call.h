@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/http/exchange.h"
+#include "api/http/form.h"
 
 #include <jansson.h>
 

@@ -61,12 +61,3 @@ void exchange_redirect(Exchange *exchange, const char *url);
 /* A failure is problem+json, or breaks off an answer that has started. */
 void exchange_fail(Exchange *exchange, int status, const char *detail);
 void exchange_fail_with(Exchange *exchange, const GError *error);
-
-typedef struct {
-    const char *name, *value; /* any bytes but NUL */
-} Field;
-
-/* Decodes a query string or a form into Fields, in order. */
-GArray *form_parse(Arena *arena, const char *text, GError **error);
-/* The same, into a request. */
-bool query_string_parse(const char *query, Request *request, GError **error);

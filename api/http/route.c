@@ -1,6 +1,7 @@
 #include "api/http/route.h"
 
 #include "api/endpoints.h"
+#include "api/http/form.h"
 #include "api/http/mounts.h"
 #include "api/http/session.h"
 

@@ -1,6 +1,6 @@
 /* Three lines: an endpoint, its query string, and a name or path to match against the values. */
 #include "api/endpoints.h"
-#include "api/http/exchange.h"
+#include "api/http/form.h"
 #include "api/query/likeness.h"
 #include "api/query/name.h"
 #include "api/search/clause.h"

@@ -1,5 +1,5 @@
 #include "api/endpoints.h"
-#include "api/http/exchange.h"
+#include "api/http/form.h"
 #include "tests/support/service.h"
 
 static Request *parse(const char *endpoint, const char *query, GError **error)
