@@ -26,7 +26,9 @@ static void announce(const Options *options, const Listener *listener, GrantCoun
     g_autofree char *socket = quoted ? g_strdup_printf("--unix-socket %s ", quoted) : g_strdup("");
     const char *token = grants.is_closed && !options->serve.is_public ? "-H \"Authorization: Bearer $TOKEN\" " : "";
     print_line(stdout, "Serving on %s until Ctrl-C. Try:", listener->path ? listener->name : url);
-    print_line(stdout, "  curl %s%s'%s/api/v1/%s'", socket, token, url, query);
+    /* A certificate is for a name, and curl refuses it at a bare address. */
+    const char *named = options->serve.key ? options->serve.public_url.whole : NULL;
+    print_line(stdout, "  curl %s%s'%s/api/v1/%s'", socket, token, named ? named : url, query);
 }
 
 /* Before the port is opened. The service itself refuses strangers, whatever becomes of the grants later. */
@@ -34,7 +36,7 @@ static bool check_exposure(const Options *options, const Listener *listener, Sto
                            GCancellable *cancellable, GError **error)
 {
     bool has_proxy = options->serve.proxies->len > 0;
-    if (has_proxy && listener->path)
+    if (has_proxy && g_socket_address_get_family(listener->address) == G_SOCKET_FAMILY_UNIX)
         return raise_error(error, ERROR_INVALID, "--trusted-proxy goes by address, so it needs --listen HOST:PORT");
     if (options->serve.is_public || (listener->is_local && !has_proxy))
         return true;

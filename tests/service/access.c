@@ -131,6 +131,9 @@ TEST(a_user_name_counts_only_from_a_listed_proxy)
 {
     index_two_projects();
     own_refdex(ARGUMENTS("user", "add", "admin"));
+    Run by_socket = run(ARGUMENTS(REFDEX, "up", "--trusted-proxy", "127.0.0.2", "--listen", "unix:/nonexistent/socket",
+                                  "--db", own_database()));
+    assert_contains(by_socket.err, "needs --listen HOST:PORT");
     Server *server = own_server(ARGUMENTS("--trusted-proxy", "127.0.0.2", "--user-header", "X-Who"));
     assert_contains(get_through(server, "127.0.0.2", "admin").body, "vault");
     ck_assert_int_eq(get_through(server, "127.0.0.3", "admin").status, 401);

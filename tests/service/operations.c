@@ -149,8 +149,9 @@ TEST(a_password_that_spoils_the_connection_string_is_not_printed)
 TEST(up_serves_tls_and_takes_a_new_certificate_on_reload)
 {
     write_certificate();
-    Server *server = own_server(
-        ARGUMENTS("--tls-certificate", scratch_path("certificate.pem"), "--tls-key", scratch_path("key.pem")));
+    Server *server = own_server(ARGUMENTS("--tls-certificate", scratch_path("certificate.pem"), "--tls-key",
+                                          scratch_path("key.pem"), "--public-url", "https://code.example"));
+    await(strstr(read_file(server->output), "curl 'https://code.example/api/v1/projects'"));
     HttpRequest request = {text_of("%s/api/v1/health", server->url), .authority = scratch_path("certificate.pem")};
     assert_contains(request.url, "https://");
     ck_assert_int_eq(http_send(request).status, 200);
