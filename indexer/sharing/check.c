@@ -163,9 +163,42 @@ static bool is_also_declared(const Check *check, Amendment macro)
     return matches_next(&matches) != NULL;
 }
 
+static bool is_list_that_undefines(const Trace *trace, uint64_t name, uint32_t file)
+{
+    const Definition *definition;
+    for (Matches m = trace_find(trace, definitions, name); (definition = matches_next(&m));)
+        if (definition->type == DEFINES_NOTHING && definition->at.file == file)
+            return trace_file(trace, file)->flags & FILE_REPEATED;
+    return false;
+}
+
+/* Whether the file defines the macro there, and then includes a list that undefines it. */
+static bool is_passed_to_list(const Check *check, uint64_t name, Spot at)
+{
+    const IncludeGraph *graph = check->plain.graph;
+    uint32_t next = graph->first[at.file];
+    while (next < graph->first[at.file + 1] && graph->includes[next].at.offset < at.offset)
+        next++;
+    if (next == graph->first[at.file + 1] || !is_list_that_undefines(check->unit, name, graph->includes[next].target))
+        return false;
+    const Definition *definition;
+    for (Matches m = trace_find(check->unit, definitions, name); (definition = matches_next(&m));)
+        if (definition->at.file == at.file && definition->at.offset == at.offset)
+            return true;
+    return false;
+}
+
+/* Such a macro lasts for one reading of the list, so it is nothing to another reading, whichever comes first. */
+static bool is_list_parameter(const Check *check, uint64_t name, Spot a, Spot b)
+{
+    bool a_passes = is_passed_to_list(check, name, a), b_passes = is_passed_to_list(check, name, b);
+    return (a_passes && (b_passes || is_list_that_undefines(check->unit, name, b.file))) ||
+           (b_passes && is_list_that_undefines(check->unit, name, a.file));
+}
+
 static void check_use(Check *check, const Use *use, Spot definition)
 {
-    if (!check->plain.entered[use->at.file])
+    if (!check->plain.entered[use->at.file] || is_list_parameter(check, use->name, use->at, definition))
         return;
     if (use->flags & USE_FUNCTION) {
         if (changes_overload(check, use))
@@ -251,6 +284,7 @@ static void check_own_definitions(Check *check, uint64_t shared_end)
             if (other->at.file != COMMAND_LINE && order_time(&check->plain, other->at) != NEVER &&
                 order_time(&check->plain, other->at) > early.time &&
                 macro_meaning(check, other) != macro_meaning(check, own) &&
+                !is_list_parameter(check, own->name, own->at, other->at) &&
                 (own->at.file == COMMAND_LINE || is_in_project(unit, own->at.file) ||
                  is_in_project(unit, other->at.file)))
                 conflict(check, own->at, other->at, "a macro is replaced");

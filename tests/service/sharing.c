@@ -35,7 +35,11 @@ static const struct {
     {"template <class T> struct Box {};\ntemplate <class T> void put(T &);\ninline void show(Box<int> b) { put(b); }",
      "", "template <class T> struct Box;\ntemplate <class T> void put(Box<T> &);", "#include \"own.h\"\n" ALL, "",
      SHARERS},
+    {"#ifndef ITEM\n#define ITEM(x) int first_##x;\n#endif\n#include \"list.def\"", "", "#define ITEM(x) long own_##x;",
+     "#include \"own.h\"\n" ALL, "", SHARERS},
     /* What differs and needs no parse of its own. */
+    {"#define ITEM(x) int first_##x;\n#include \"list.def\"", "",
+     "#define ITEM(x) long own_##x;\n#include \"list.def\"", "#include \"own.h\"\n" ALL, "", SHARERS + 1},
     {"template <class T> void put(T &);\ninline void show(int n) { put(n); }", "",
      "template <class T> struct Box;\ntemplate <class T> void put(Box<T> &);", "#include \"own.h\"\n" ALL, "",
      SHARERS + 1},
@@ -95,6 +99,7 @@ TEST_EACH(sharing_headers_changes_no_fact, cases)
     write_file("tree/first.h", text_of("#pragma once\n%s\n", cases[_i].first));
     write_file("tree/second.h", text_of("#pragma once\n%s\n", cases[_i].second));
     write_file("tree/own.h", text_of("#pragma once\n%s\n", cases[_i].own));
+    write_file("tree/list.def", "#ifndef ITEM\n#error\n#endif\nITEM(a)\n#undef ITEM\n");
     write_file("tree/odd.cpp", cases[_i].odd);
     const char *commands[SHARERS];
     for (int i = 0; i < SHARERS; i++) {
