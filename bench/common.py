@@ -12,9 +12,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode
 
-from corpora import CORPORA, install, lay_out
+from corpora import CORPORA, SOURCE, install, lay_out
 
-SOURCE = Path(__file__).resolve().parent.parent
 REFDEX = SOURCE / "build/refdex"
 
 

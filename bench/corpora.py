@@ -1,5 +1,6 @@
 """Lays out real source trees, each with its compile_commands.json, from Debian's packages. Needs root or sudo.
 
+  refdex       a clone of this repository: small C, and the only tree with a history
   googletest   small C++ with heavy macros
   llvm         LLVM 22's headers and examples; most headers are reached by no compile command
   gdb          GDB 13, mid-size C++
@@ -17,6 +18,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+SOURCE = Path(__file__).resolve().parent.parent
+
 Command = dict[str, object]
 
 
@@ -28,7 +31,7 @@ def run(*argv: object, cwd: Path | None = None, check: bool = True) -> str:
 
 
 def install(purpose: str) -> None:
-    run(Path(__file__).resolve().parent.parent / "scripts/install-packages", purpose)
+    run(SOURCE / "scripts/install-packages", purpose)
 
 
 def shipped(package: str, ending: str) -> Path:
@@ -54,16 +57,24 @@ def dry_run(directory: Path, compiler: str, target: str) -> list[Command]:
     return list(commands.values())
 
 
-def googletest(tree: Path) -> list[Command]:
-    install("googletest")
-    shutil.copytree(shipped("googletest", "src/googletest"), tree)
-    run("cmake", "-S", tree, "-B", tree / "build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
-        "-Dgtest_build_tests=ON", "-Dgmock_build_tests=ON")
+def cmake_commands(tree: Path, *options: str) -> list[Command]:
+    run("cmake", "-S", tree, "-B", tree / "build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options)
     commands: list[Command] = json.loads((tree / "build/compile_commands.json").read_text())
     shutil.rmtree(tree / "build")
     for entry in commands:
         Path(str(entry["directory"])).mkdir(parents=True, exist_ok=True)
     return commands
+
+
+def refdex(tree: Path) -> list[Command]:
+    run("git", "clone", SOURCE, tree)
+    return [entry for entry in cmake_commands(tree, "-DREFDEX_TESTS=OFF") if Path(str(entry["file"])).exists()]
+
+
+def googletest(tree: Path) -> list[Command]:
+    install("googletest")
+    shutil.copytree(shipped("googletest", "src/googletest"), tree)
+    return cmake_commands(tree, "-Dgtest_build_tests=ON", "-Dgmock_build_tests=ON")
 
 
 def llvm(tree: Path) -> list[Command]:
@@ -132,8 +143,8 @@ def linux_net(tree: Path) -> list[Command]:
     return commands
 
 
-CORPORA = {"googletest": googletest, "llvm": llvm, "gdb": gdb, "openvswitch": openvswitch, "linux": linux,
-           "linux-net": linux_net}
+CORPORA = {"refdex": refdex, "googletest": googletest, "llvm": llvm, "gdb": gdb, "openvswitch": openvswitch,
+           "linux": linux, "linux-net": linux_net}
 
 
 def lay_out(name: str, parent: Path) -> Path:

@@ -22,10 +22,10 @@ class Draw:
     """Files that have a compile command, and what they define."""
 
     def __init__(self, subject: Subject, client: Client) -> None:
-        self.choice = subject.random.choice
+        self.tree, self.choice = subject.tree, subject.random.choice
         commands = json.loads((subject.tree / "compile_commands.json").read_text())
         sources = {(subject.tree / entry["directory"] / entry["file"]).resolve() for entry in commands}
-        self.files = sorted(str(path.relative_to(subject.tree)) for path in sources if path.is_relative_to(subject.tree))
+        self.files = sorted(str(path.relative_to(self.tree)) for path in sources if path.is_relative_to(self.tree))
         self.symbols: dict[str, list[Any]] = defaultdict(list)
         for file in subject.random.sample(self.files, min(FILES, len(self.files))):
             if (answer := client.send(url("outline", file=file))).status == 200:
@@ -40,7 +40,8 @@ class Draw:
 
     def diff(self) -> bytes:
         symbol = self.symbol()
-        return "--- a/{file}\n+++ b/{file}\n@@ -{line} +{line} @@\n-old\n+new\n".format(**symbol).encode()
+        old = (self.tree / symbol["file"]).read_bytes().split(b"\n")[symbol["line"] - 1]
+        return "--- a/{file}\n+++ b/{file}\n@@ -{line} +{line} @@\n-".format(**symbol).encode() + old + b"\n+new\n"
 
     def arguments(self) -> dict[str, Callable[[], Arguments]]:
         def chosen(*kinds: str) -> Callable[[], Arguments]:
@@ -73,7 +74,8 @@ def time_row(client: Client, draw: Draw, endpoint: str, form: Arguments) -> list
     times: dict[str, list[float]] = {size: [] for size in SIZES}
     refusal, spent = "", 0.0
     for _ in range(REQUESTS):
-        answer = client.send(url(endpoint, **draw.arguments()[endpoint](), **form), draw.diff() * (endpoint == "impact"))
+        content = draw.diff() if endpoint == "impact" else b""
+        answer = client.send(url(endpoint, **draw.arguments()[endpoint](), **form), content)
         if answer.status == 200:
             times[next(size for size, most in SIZES.items() if len(answer.body) < most)].append(answer.milliseconds)
         elif "format" in (refusal := json.loads(answer.body)["detail"]):

@@ -60,7 +60,8 @@ def measure_completion(subject: Subject) -> Iterator[Row]:
     def middle(name: str) -> str:
         return name[len(name) // 4:][:len(name) // 2]
 
-    ways = [("a prefix, `match=prefix`", start, {"match": "prefix"}, 1), ("a prefix, ranked with all else", start, {}, 1),
+    ways = [("a prefix, `match=prefix`", start, {"match": "prefix"}, 1),
+            ("a prefix, ranked with all else", start, {}, 1),
             ("a substring", middle, {}, 0.1), ("a typo", mistype, {}, 0.1)]
     with subject.serving() as client:
         for label, typed, more, target in ways:
@@ -68,15 +69,16 @@ def measure_completion(subject: Subject) -> Iterator[Row]:
                       subject.run("global", "-c", start(name)).milliseconds)
                      for name in subject.used_names(COMPLETIONS) if len(name) >= 8]
             ours, theirs = map(statistics.median, zip(*pairs))
-            yield Row(subject.name, f"`symbols` for {label}, each asked once, median", "ms", ours, "`global -c`", theirs,
-                      subject.target(target))
+            yield Row(subject.name, f"`symbols` for {label}, each asked once, median", "ms", ours,
+                      "`global -c`", theirs, subject.target(target))
 
 
 def measure_latency_growth(small: Subject, large: Subject) -> Iterator[Row]:
     """Of names that both trees have, and that are rare even in the larger."""
     names = small.any_names(NAMES)
     with small.serving() as in_small, large.serving() as in_large:
-        pairs = [[client.get("references", name=name).milliseconds for client in (in_small, in_large)] for name in names]
+        pairs = [[client.get("references", name=name).milliseconds for client in (in_small, in_large)]
+                 for name in names]
         rare = [pair for name, pair in zip(names, pairs)
                 if 0 < in_large.json("references", name=name, limit=1)["total"]["lines"] <= RARE_LINES]
     before, after = map(statistics.median, zip(*rare))

@@ -54,14 +54,16 @@ def differences(ours: bytes, theirs: bytes, indexed: set[str]) -> list[str]:
     return sorted(map(":".join, wrong))
 
 
-def middle_row(subject: Subject, measure: str, pairs: list[tuple[float, float]], peer: str, target: float | None) -> Row:
+def middle_row(subject: Subject, measure: str, pairs: list[tuple[float, float]], peer: str,
+               target: float | None) -> Row:
     ours, theirs = sorted(pairs, key=lambda pair: pair[1] / pair[0])[(len(pairs) - 1) // 2]
     return Row(subject.name, f"{measure}, the median ratio of {len(pairs)} queries", "ms", ours, peer, theirs, target)
 
 
 def measure_search(subject: Subject) -> Iterator[Row]:
     subject.prepare_peer("csearch", "cindex", subject.tree)
-    queries = [Query(*row.split("\t")) for row in Path(__file__).with_name("search-queries.tsv").read_text().splitlines()]
+    rows = Path(__file__).with_name("search-queries.tsv").read_text().splitlines()
+    queries = [Query(*row.split("\t")) for row in rows]
     first, again, scanned, broad = [], [], [], []
     with subject.serving() as client:
         indexed = set(client.get("search", q="path:*", format="grep").body.decode().splitlines())

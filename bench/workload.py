@@ -19,7 +19,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from common import REFDEX, SOURCE, index_command, serving
+from common import REFDEX, index_command, serving
+from corpora import SOURCE
 
 FILES = 200
 HEADER_PERIOD = 4  # every so many generations change the header too, and so reach every unit
