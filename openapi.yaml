@@ -1199,7 +1199,7 @@ components:
       in: query
       description: >-
         True gives only what the compiler resolved, and false adds hits by spelling. The default is false for an
-        unqualified `name` and for `file`, and otherwise true.
+        unqualified `name`, for `file` and for `search`, and otherwise true.
       schema: {type: boolean}
     depth:
       name: depth
@@ -1387,6 +1387,14 @@ components:
           example: "src/queue.c:2:43:int depth_of(struct queue *q) { return q->depth; }"
         text/markdown:
           schema: {type: string}
+          example: |
+            **1 line in 1 file**
+            `src/queue.c` [line 2](https://code.example.org/?view=file&project=demo&version=current&file=src/queue.c#2)
+            ```
+            2: int depth_of(struct queue *q) { return q->depth; }  in depth_of()
+            ```
+
+            [See all](https://code.example.org/?view=references&name=queue::depth&role=read)
     Graph:
       description: Lines, and the edges that the files of this page give.
       headers:

@@ -98,11 +98,13 @@ static const char *absolute(const Request *request, Arena *arena, const char *li
     return *link == '/' ? arena_printf(arena, "%s%s", request->base_url, link) : link;
 }
 
-/* A query too long to link to gives way to the front page. */
+/* A query too long to link to gives way to the front page. No URL can repeat what was posted. */
 static const char *link_to_all(const Request *request, Markup markup)
 {
+    if (markup == MARKUP_NONE || request->content.bytes)
+        return "";
     const char *urls[] = {request_view_link(request), "/"};
-    for (size_t i = 0; i < G_N_ELEMENTS(urls) && markup != MARKUP_NONE; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(urls); i++) {
         GString *link = arena_new_string(request->arena, 0);
         markup_append_link(link, markup, i == 0 ? "See all" : "Ask on the web",
                            absolute(request, request->arena, urls[i]));
@@ -308,10 +310,24 @@ static const char *describe_part(const Sink *sink)
     return shown < all ? arena_printf(sink->request->arena, "%u of %u %s%s", shown, all, noun, plural(all)) : NULL;
 }
 
-static void end(Sink *sink)
+/* An assistant follows no link, so it is told what to ask. */
+static void append_advice(Sink *sink)
 {
     const Message *message = sink->state;
     const AnswerTotal *total = &sink->head->total;
+    uint32_t shown = total->counts_symbols ? message->symbols : message->files;
+    uint32_t next = sink->request->offset + shown;
+    if (shown && next < (total->counts_symbols ? total->symbols : total->files))
+        g_string_append_printf(sink->out, " Narrow it, or go on with offset=%u.", next);
+    else if (message->is_cut || sink->head->stopped)
+        g_string_append(sink->out, " Narrow it, or read the file.");
+    else if (shown && !sink->request->offset)
+        g_string_append(sink->out, " Raise lines for the rest.");
+}
+
+static void end(Sink *sink)
+{
+    const Message *message = sink->state;
     close_edges(sink);
     const char *part = describe_part(sink);
     if (part || message->is_cut || sink->head->stopped) {
@@ -322,10 +338,8 @@ static void end(Sink *sink)
     } else {
         g_string_append_c(sink->out, '\n');
     }
-    uint32_t shown = total->counts_symbols ? message->symbols : message->files;
-    uint32_t next = sink->request->offset + shown;
-    if (message->markup == MARKUP_NONE && shown && next < (total->counts_symbols ? total->symbols : total->files))
-        g_string_append_printf(sink->out, " Narrow it, or go on with offset=%u.", next);
+    if (message->markup == MARKUP_NONE)
+        append_advice(sink);
     g_string_append_c(g_string_append(sink->out, message->link), '\n');
 }
 

@@ -310,3 +310,11 @@ Clause *clause_of_request(const Request *request, GError **error)
         parts = new_clause(arena, (Clause){CLAUSE_IN, .next = parts, request->in, .source = "in"});
     return new_clause(arena, (Clause){CLAUSE_ALL, parts, .text = "", .source = source});
 }
+
+void clause_append_phrase(GString *q, const char *text)
+{
+    g_string_append_c(q, '"');
+    for (; *text; text++)
+        g_string_append_c(*text == '"' || *text == '\\' ? g_string_append_c(q, '\\') : q, *text);
+    g_string_append_c(q, '"');
+}

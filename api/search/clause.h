@@ -67,6 +67,8 @@ static inline bool clause_is_text(const Clause *clause)
 
 /* The syntax of `q`. A `case:` in it overrides `letter_case`. */
 Clause *clause_parse(Arena *arena, const char *q, LetterCase letter_case, GError **error);
+/* Writes the text as a phrase of `q`, which stands for just that text. */
+void clause_append_phrase(GString *q, const char *text);
 /* Of text, regex or q, with case, kind, role and in. */
 Clause *clause_of_request(const Request *request, GError **error);
 

@@ -62,8 +62,12 @@ describe("clients", () => {
     ["find_related", { relation: "derived", name: "Shape" }, /2: struct Square : Shape/],
     ["find_symbols", { query: "meas" }, /- measure function, square.cpp:5: int measure\(const Shape &/],
     ["describe_symbol", { name: "Shape" }, /doc: Anything with an area.\n {2}derived: Square/],
-    ["search_code", { query: "row", lines: "2" }, /2: row 2 of a long file\n… 2998 more lines\n\nShowing 2 of 3000/],
-    ["search_code", { query: "row", lines: 3000 }, /Showing \d{3} of 3000 lines/],
+    [
+      "search_code",
+      { query: "row", lines: "2" },
+      /2: row 2 of a long file\n… 2998 more lines\n\nShowing 2 of 3000.* Raise lines/,
+    ],
+    ["search_code", { query: "row", lines: 3000 }, /Showing \d{3} of 3000 lines\. Narrow it, or read the file/],
     [
       "read_file",
       { file: "long.txt", first_line: 11 },

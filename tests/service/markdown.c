@@ -63,3 +63,14 @@ TEST(markdown_keeps_within_every_limit_and_counts_what_it_shows)
     ck_assert_int_le(g_utf8_strlen(reply.body, -1), 300);
     assert_contains(reply.body, "[Ask on the web](");
 }
+
+TEST(markdown_links_to_no_page_for_a_posted_diff)
+{
+    write_file("tree/a.c", "int one(void) { return 1; }\nint f(void) { return one(); }\n");
+    index_tree(NULL);
+    HttpReply reply = http_send((HttpRequest){
+        text_of("/api/v1/impact?project=%s&format=markdown", project()),
+        .body = "--- a/a.c\n+++ b/a.c\n@@ -1 +1 @@\n-int one(void) { return 1; }\n+int one(void) { return 2; }\n"});
+    assert_contains(reply.body, "`a.c` [line 2](");
+    assert_lacks(reply.body, "view=impact");
+}

@@ -246,7 +246,7 @@ static const char *const links[][2] = {
     {"/search?q=Foo&sort=fullpath", "/?q=full:foo&sort=path"},
     {"/search?project=p", "/?project=p"},
     {"/s?defs=main&project=p", "/?q=defs:main&project=p"},
-    {"/more/p/a%5B1%5D.c?refs=len", "/?project=p&q=refs:len&path=:%28literal%29a%5B1%5D.c"},
+    {"/more/p/a%5B1%5D.c?refs=len", "/?project=p&q=refs:len&path=:%28literal%29a%5B1%5D.c&lines=all"},
 };
 
 TEST_EACH(a_pasted_link_leads_to_the_front_end, links)

@@ -6,6 +6,7 @@
 #include "api/adapters/chat/command.h"
 
 #include "api/adapters/call.h"
+#include "api/search/clause.h"
 #include "common/error.h"
 
 #define BLANKS " \t\r\n"
@@ -117,14 +118,10 @@ static const char *field_of(const char *word, Parameters fields)
 static void append_search_word(GString *q, const char *word, bool is_code)
 {
     bool is_delimited = *word && strchr("\"/", *word) && word[strlen(word) - 1] == *word;
-    if (!is_code || is_delimited || !strpbrk(word, BLANKS)) {
+    if (!is_code || is_delimited || !strpbrk(word, BLANKS))
         g_string_append(q, word);
-        return;
-    }
-    g_string_append_c(q, '"');
-    for (; *word; word++)
-        g_string_append_c(*word == '"' || *word == '\\' ? g_string_append_c(q, '\\') : q, *word);
-    g_string_append_c(q, '"');
+    else
+        clause_append_phrase(q, word);
 }
 
 /* Without the mark that ends the sentence or the statement. */

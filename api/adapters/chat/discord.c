@@ -33,7 +33,6 @@ static bool verify(Arena *arena, const char *secret, Delivery delivery)
 /* Options become the words that the other platforms send: a subcommand its name, and any other its value. */
 static void append_options(GString *text, const json_t *options, const char **focused)
 {
-    static const char *const fields[] = {"project", "version", "path", NULL};
     for (size_t i = 0; i < json_array_size(options); i++) {
         const json_t *option = json_array_get(options, i);
         const char *name = string_at(option, "name"), *value = string_at(option, "value");
@@ -41,10 +40,7 @@ static void append_options(GString *text, const json_t *options, const char **fo
             continue;
         if (json_is_true(json_object_get(option, "focused")))
             *focused = value;
-        if (value && g_strv_contains(fields, name))
-            g_string_append_printf(text, " %s:\"%s\"", name, value);
-        else
-            g_string_append_printf(text, " %s", value ? value : name);
+        g_string_append_printf(text, " %s", value ? value : name);
         append_options(text, json_object_get(option, "options"), focused);
     }
 }

@@ -1,5 +1,4 @@
-/* The answers with a shape of their own, as short text. Each stays near MAX_TOOL_CHARACTERS and says what it left out.
- */
+/* The answers with a shape of their own, as text that stays near MAX_TOOL_CHARACTERS and says what it left out. */
 #pragma once
 
 #include <glib.h>

@@ -1,5 +1,4 @@
-/* The tools that an assistant is offered. Each is an endpoint with some of its parameters, and answers in plain text.
- */
+/* The tools that an assistant is offered: endpoints with some of their parameters, which answer in plain text. */
 #pragma once
 
 #include "api/request.h"

@@ -81,6 +81,8 @@ bool link_to_search(const Visit *visit, GError **error)
     bool is_like_a_pattern = *visit->path == ':' || strpbrk(visit->path, "*?[\\");
     add_if_given(link, PARAMETER_PATH,
                  arena_printf(visit->exchange->arena, "%s%s", is_like_a_pattern ? ":(literal)" : "", visit->path));
+    /* /more/PROJECT/PATH is the page of all that file's lines. */
+    add_if_given(link, PARAMETER_LINES, *visit->path ? "all" : NULL);
     add_if_given(link, PARAMETER_SORT, visit_sort(visit));
     return redirect(visit, link);
 }

@@ -4,6 +4,8 @@
  */
 #include "api/adapters/opengrok/terms.h"
 
+#include "api/search/clause.h"
+
 #define PATH_TOKEN_START "(?<![^/. ])"
 #define PATH_TOKEN_END "(?![^/. ])"
 #define PATH_GAPS "/ \t\r\n"
@@ -34,14 +36,10 @@ static char *to_lower_case(const char *text)
 static void append_value(GString *q, const char *field, const char *value)
 {
     g_string_append_c(g_string_append(q, field), ':');
-    if (!strpbrk(value, "\"/: \t\r\n\v\f")) {
+    if (!strpbrk(value, "\"/: \t\r\n\v\f"))
         g_string_append(q, value);
-        return;
-    }
-    g_string_append_c(q, '"');
-    for (; *value; value++)
-        g_string_append_c(*value == '"' || *value == '\\' ? g_string_append_c(q, '\\') : q, *value);
-    g_string_append_c(q, '"');
+    else
+        clause_append_phrase(q, value);
 }
 
 /* `any` is the class that a wildcard stands for. */
