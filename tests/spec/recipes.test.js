@@ -43,4 +43,12 @@ describe("the recipes", () => {
       assert.equal(await runners[language](demo, script), blocks[i + 1][2]);
     });
   }
+
+  // From the first token on, the server asks for one, so this comes last.
+  test("work with a token", async () => {
+    const token = (await demo.refdex("token", "add", "script")).trim();
+    const setUp = /^ {4}(.*netrc.*)$/m.exec(page)[1].replace("localhost", new URL(demo.url).hostname);
+    assert.match(await runners.sh(demo, blocks[0][2]), /401/);
+    assert.equal(await runners.sh(demo, `TOKEN=${token}; ${setUp}; ${blocks[0][2]}`), blocks[1][2]);
+  });
 });
