@@ -78,12 +78,18 @@ describe("the web front-end", () => {
     const look = async (name) => `${await styleOf(name, "fontWeight")} ${await styleOf(name, "textDecorationStyle")}`;
     const looks = [nameAt(page, 3, "Shape"), nameAt(page, 7, "total_area"), nameAt(page, 12, "forgotten")];
     assert.deepEqual(await Promise.all(looks.map(look)), ["400 solid", "700 solid", "700 dotted"]);
-    await shows(page, '.line[data-line="4"] :is(.keyword, .number)', ["double", "const", "return", "3.1416"]);
+    await shows(page, '.line[data-line="4"] :is(.keyword, .number)', [
+      "double",
+      "const",
+      "override",
+      "return",
+      "3.1416",
+    ]);
     assert.ok((await styleOf(page.locator('.line[data-line="15"]'), "opacity")) < 1);
     assert.equal(await styleOf(page.locator('.line[data-line="12"]'), "opacity"), "1");
 
     await nameAt(page, 3, "Shape").hover();
-    await shows(page, "#hover .doc", ["Anything that covers an area."]);
+    await shows(page, "#hover .doc", ["Anything that covers an area, however it is drawn."]);
     await page.locator("#outline").getByRole("link", { name: "forgotten" }).click();
     await shows(page, ".line.marked", ["static int forgotten() { return 0; }"]);
     await nameAt(page, 15, "total_area").click();
@@ -155,6 +161,8 @@ describe("the web front-end", () => {
     await page.getByLabel("Depth").selectOption("3");
     await eventually(columns, [["main"], ["countdown ↺"], ["total_area"], ["Circle::area"]]);
     assert.deepEqual([await page.locator(".edge").count(), await page.locator(".edge.dispatched").count()], [4, 1]);
+    await page.locator(".node.root").focus();
+    assert.equal(await page.locator(".edge.lit").count(), 1);
 
     await visit(page, "?view=call-path");
     await page.getByLabel("From function").fill("countdown");
@@ -261,6 +269,7 @@ describe("the web front-end", () => {
     await shows(page, ".commit h2", ["Add the shapes"]);
     await press("?");
     await page.getByRole("dialog", { name: "Keys" }).waitFor();
+    await press("Escape");
   });
 
   inPage("fits a phone, in the dark", async () => {
@@ -274,6 +283,8 @@ describe("the web front-end", () => {
       "?view=api#search",
       fileUrl("src/circle.cpp", "diff"),
     ];
+    await visit(page, "?view=references&name=area");
+    assert.ok(await isInSight(page.locator(".symbol-row .where").first()));
     for (const url of [...views, fileUrl(MARKUP_PATH)]) {
       await visit(page, url);
       const tooWide = await page
@@ -337,8 +348,11 @@ describe("the web front-end", () => {
       const operation = page.locator("#definitions");
       await operation.locator("summary").click();
       await operation.getByLabel("name", { exact: true }).fill("countdown");
+      assert.ok(await isInSight(operation.locator(".send code")));
       await operation.getByRole("button", { name: "Send" }).click();
       assert.equal(JSON.parse(await operation.locator("output pre").textContent()).files[0].path, "src/main.cpp");
+      await operation.getByText("Example of application/json").click();
+      await operation.getByText('"qualified_name": "queue::depth"').waitFor();
       await operation.getByRole("link", { name: "Answer" }).click();
       await page.locator("#Answer").getByText("suggestions?").waitFor();
     }).finally(() => proxy.close());

@@ -10,8 +10,8 @@ export const LONG_LINES = 20000;
 const SHAPES = {
   "compile_flags.txt": "-xc++\n-Iinclude\n",
   "include/shape.h": `#pragma once
-
-/// Anything that covers an area.
+/// Anything that covers an area, however it
+/// is drawn.
 struct Shape {
     virtual double area() const = 0;
 };

@@ -1,4 +1,4 @@
-// Numbers, sizes, times and paths, as people read them.
+// Numbers, sizes, times, paths and comments, as people read them.
 
 /**
  * @param {number} number
@@ -55,4 +55,20 @@ export function directoryName(path) {
 export function pathSteps(path) {
   const names = path.split("/").filter(Boolean);
   return names.map((_, index) => names.slice(0, index + 1).join("/"));
+}
+
+/**
+ * A phrase of a query, which stands for just this text.
+ * @param {string} text
+ */
+export function phraseOf(text) {
+  return `"${text.replace(/["\\]/g, "\\$&")}"`;
+}
+
+/**
+ * Joins the lines of a comment that were broken only for their length.
+ * @param {string} comment
+ */
+export function reflowed(comment) {
+  return comment.replace(/(?<=.{40})\n(?=\p{L})/gu, " ");
 }

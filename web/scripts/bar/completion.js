@@ -2,7 +2,7 @@
 
 import { ask, optional } from "../api.js";
 import { element } from "../dom.js";
-import { baseName, directoryName } from "../format.js";
+import { baseName, directoryName, phraseOf } from "../format.js";
 import { KINDS, TEXT_ROLES } from "../results/filters.js";
 import { locationText, qualifiedName } from "../results/symbols.js";
 import { fileUrl, symbolUrl } from "../urls.js";
@@ -25,7 +25,7 @@ const FIELD_VALUES = { kind: KINDS, role: TEXT_ROLES, case: ["yes", "no"] };
 
 /** @param {string} word */
 function quoted(word) {
-  return /[\s"]/.test(word) ? `"${word.replace(/["\\]/g, "\\$&")}"` : word;
+  return /[\s"]/.test(word) ? phraseOf(word) : word;
 }
 
 /**

@@ -1,6 +1,7 @@
 // The one search box and its list of completions.
 
 import { element, fill, part } from "../dom.js";
+import { phraseOf } from "../format.js";
 import { navigate } from "../router.js";
 import { pageUrl } from "../urls.js";
 import { complete } from "./completion.js";
@@ -94,8 +95,7 @@ function press(event) {
  */
 export function showQuery(query) {
   const [text, regex] = [query.get("text"), query.get("regex")];
-  const shown =
-    query.get("q") ?? query.get("name") ?? (text && `"${text.replace(/["\\]/g, "\\$&")}"`) ?? (regex && `/${regex}/`);
+  const shown = query.get("q") ?? query.get("name") ?? (text && phraseOf(text)) ?? (regex && `/${regex}/`);
   if (document.activeElement !== input && (shown !== null || query.size === 0)) input.value = shown ?? "";
 }
 

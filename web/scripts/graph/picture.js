@@ -122,6 +122,8 @@ export function picture(pages, { roots, isHierarchy, urlOf }) {
         href: urlOf(symbol),
         pointerenter: () => light(symbol.id),
         pointerleave: () => light(null),
+        focus: () => light(symbol.id),
+        blur: () => light(null),
       },
       shape("title", {}, [symbol.qualified_name, symbol.signature, symbol.location?.path].filter(Boolean).join("\n")),
       shape("rect", { x, y: y - NODE_HEIGHT / 2, width, height: NODE_HEIGHT, rx: 5 }),

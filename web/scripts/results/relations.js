@@ -1,4 +1,4 @@
-// What can be asked about a symbol, and which of those questions fit it.
+// What can be asked about a symbol or a file, and which of those questions fit it.
 
 /** @import { LinesEndpoint, SymbolDetail } from "../types.js" */
 
@@ -56,6 +56,8 @@ export const RELATIONS = [
   { endpoint: "members", label: "Members", has: (symbol) => HOLDING.includes(symbol.kind) },
   { endpoint: "specializations", label: "Specializations", has: (symbol) => symbol.relations.specializations.length },
 ];
+
+export const FILE_RELATIONS = { includes: "Includes", includers: "Included by" };
 
 /** @param {string | null} endpoint */
 export function findRelation(endpoint) {

@@ -1,7 +1,7 @@
 // Symbols, as a card for one and as rows for several.
 
 import { element } from "../dom.js";
-import { counted } from "../format.js";
+import { counted, reflowed } from "../format.js";
 import { knownProjects } from "../projects.js";
 import { symbolUrl } from "../urls.js";
 import { kindTag } from "../widgets.js";
@@ -55,7 +55,7 @@ export function symbolCard(symbol, scope) {
     { class: "symbol-card" },
     element("h2", {}, kindTag(symbol.kind), qualifiedName(symbol)),
     symbol.signature && element("pre", {}, symbol.signature),
-    symbol.doc && element("p", { class: "doc" }, symbol.doc),
+    symbol.doc && element("p", { class: "doc" }, reflowed(symbol.doc)),
     element(
       "p",
       { class: "facts" },

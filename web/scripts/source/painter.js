@@ -17,6 +17,8 @@ import { fileUrl, homeOf, pageUrl, symbolUrl } from "../urls.js";
 /** @type {WeakMap<Element, Name>} */
 const names = new WeakMap();
 const TOKEN_RANK = 100;
+/** The lexer takes these for names, since they may be. They are not where nothing has that name. */
+const CONTEXTUAL_KEYWORDS = ["final", "override"];
 
 /** @param {EventTarget | null} target */
 export function nameOf(target) {
@@ -63,6 +65,8 @@ function rankOf({ kind, roles, precise }) {
 /** @param {Name} name */
 function nameLink(name) {
   const { kind, link, column, symbol } = name.occurrence;
+  if (!symbol && link === "external" && CONTEXTUAL_KEYWORDS.includes(name.text))
+    return element("span", { class: "keyword" }, name.text);
   const anchor = element(
     "a",
     {

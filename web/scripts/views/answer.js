@@ -2,16 +2,16 @@
 
 import { apiUrl, ask, optional } from "../api.js";
 import { element, fill } from "../dom.js";
-import { counted } from "../format.js";
 import { centerRoot, picture } from "../graph/picture.js";
 import { FILTERS } from "../results/filters.js";
+import { choiceOf, fileHeading, NAME, searchTabs, symbolHeading } from "../results/headings.js";
 import { resultList, totalText } from "../results/list.js";
-import { findRelation, RELATIONS, relationsOf } from "../results/relations.js";
-import { symbolCard, symbolRow } from "../results/symbols.js";
+import { FILE_RELATIONS, findRelation, RELATIONS } from "../results/relations.js";
+import { symbolRow } from "../results/symbols.js";
 import { pageUrl, placeUrl, queryOf, scopeOf, symbolUrl } from "../urls.js";
-import { moreButton, notice, scroller, tabs } from "../widgets.js";
+import { moreButton, notice, scroller } from "../widgets.js";
 
-/** @import { Answer, CodeSymbol, LinesEndpoint, SymbolDetails } from "../types.js" */
+/** @import { Answer, CodeSymbol, LinesEndpoint } from "../types.js" */
 /** @import { Filter } from "../results/filters.js" */
 /** @import { View } from "../router.js" */
 
@@ -33,8 +33,8 @@ export const ANSWER_STYLES = {
   unreferenced: { label: "Unreferenced definitions", filters: [kind, path] },
   changes: { label: "Changed symbols", filters: [FILTERS.old, FILTERS.new, FILTERS.change, kind, path] },
   "call-path": { label: "Call path", filters: [FILTERS.ends], isDrawn: true },
-  includes: { label: "Includes", filters: [depth, path], isDrawn: true },
-  includers: { label: "Included by", filters: [depth, path], isDrawn: true },
+  includes: { label: FILE_RELATIONS.includes, filters: [depth, path], isDrawn: true },
+  includers: { label: FILE_RELATIONS.includers, filters: [depth, path], isDrawn: true },
 };
 
 /**
@@ -42,89 +42,9 @@ export const ANSWER_STYLES = {
  * @type {Record<string, string[]>}
  */
 const REQUIRED = { "call-path": ["from", "to"], changes: ["old", "new"] };
-const SHOWN_SYMBOLS = 5;
+const EXACT_SYMBOLS = 5;
 /** A picture is drawn from the files of the first page, so that page is a long one. */
 const FILES_FOR_PICTURE = 100;
-const NAME = /^(::)?[\p{L}_$~][\p{L}\p{N}_$]*(::[\p{L}_$~][\p{L}\p{N}_$]*)*$/u;
-
-/**
- * The ways to look for one word.
- * @param {string} endpoint
- * @param {URLSearchParams} query
- */
-function searchTabs(endpoint, query) {
-  const text = query.get("q") ?? "";
-  const word = text.replace(/^path:/, "");
-  if (!NAME.test(word)) return null;
-  const scope = scopeOf(query);
-  return tabs("Ways to search", [
-    { label: "Text", url: pageUrl({ q: word, ...scope }), isCurrent: endpoint === "search" && word === text },
-    { label: "Symbols", url: pageUrl({ view: "symbols", q: word, ...scope }), isCurrent: endpoint === "symbols" },
-    { label: "Definitions", url: pageUrl({ view: "definitions", name: word, ...scope }) },
-    { label: "References", url: pageUrl({ view: "references", name: word, ...scope }) },
-    { label: "Files", url: pageUrl({ q: `path:${word}`, ...scope }), isCurrent: word !== text },
-  ]);
-}
-
-/** @param {URLSearchParams} query */
-function choiceOf(query) {
-  return { name: query.get("name"), id: query.getAll("id"), at: query.get("at"), ...scopeOf(query) };
-}
-
-/**
- * The symbols that the page is about, and what else can be asked of them.
- * @param {string} endpoint
- * @param {URLSearchParams} query
- * @param {SymbolDetails} chosen
- */
-function symbolHeading(endpoint, query, { symbols, total }) {
-  const scope = scopeOf(query);
-  const rows = symbols.map((symbol) => symbolRow(symbol, pageUrl({ name: null, at: null, id: symbol.id }, query)));
-  const name = query.get("name");
-  const summary = `${counted(total.symbols, "symbol")}${name ? ` named ${name}` : ""}`;
-  return [
-    symbols.length === 0 && element("h1", {}, name ?? query.get("at")),
-    symbols.length === 1 && symbolCard(symbols[0], scope),
-    symbols.length > 1 &&
-      element(
-        "details",
-        { class: "choices", open: symbols.length <= SHOWN_SYMBOLS },
-        element("summary", {}, summary, element("span", {}, " · choose one to narrow")),
-        element("div", { class: "symbol-rows" }, rows),
-      ),
-    tabs(
-      "Relations",
-      relationsOf(symbols, endpoint).map((relation) => ({
-        ...relation,
-        url: pageUrl({
-          view: relation.endpoint,
-          ...choiceOf(query),
-          depth: relation.depth === 1 ? null : relation.depth,
-        }),
-      })),
-    ),
-  ];
-}
-
-/**
- * @param {string} endpoint
- * @param {URLSearchParams} query
- */
-function fileHeading(endpoint, query) {
-  const file = query.get("file");
-  const url = (/** @type {string} */ view) => pageUrl({ view, file, ...scopeOf(query) });
-  return [
-    element("h1", {}, element("code", {}, file)),
-    tabs("Relations", [
-      { label: "Code", url: url("file") },
-      ...["includes", "includers"].map((view) => ({
-        label: ANSWER_STYLES[view].label,
-        url: url(view),
-        isCurrent: view === endpoint,
-      })),
-    ]),
-  ];
-}
 
 /**
  * @param {Answer} answer
@@ -256,7 +176,7 @@ export async function answerView(query, signal) {
   const [answer, chosen, exact] = await Promise.all([
     ask(endpoint, queryOf({ view: null, format: null, limit }, query), signal),
     findRelation(endpoint) && optional(ask("symbol", { ...choiceOf(query), limit: 100 }, signal)),
-    word && optional(ask("symbols", { q: word, match: "exact", limit: SHOWN_SYMBOLS, ...scope }, signal)),
+    word && optional(ask("symbols", { q: word, match: "exact", limit: EXACT_SYMBOLS, ...scope }, signal)),
   ]);
 
   function heading() {

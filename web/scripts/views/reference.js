@@ -141,6 +141,20 @@ function topic(id, summary, content) {
   return element("details", { id, toggle: build }, element("summary", { "data-step": true }, summary), body);
 }
 
+/** @param {Spec} [content] A response's, by media type. */
+function examplesOf(content = {}) {
+  return Object.entries(content)
+    .filter(([, { example }]) => example)
+    .map(([type, { example }]) =>
+      element(
+        "details",
+        { class: "example" },
+        element("summary", {}, `Example of ${type}`),
+        element("pre", { tabindex: 0 }, typeof example === "string" ? example : JSON.stringify(example, null, 2)),
+      ),
+    );
+}
+
 /**
  * @param {Spec} specification
  * @param {{path: string, method: string, operation: Spec}} entry
@@ -159,7 +173,14 @@ function operationTopic(specification, { path, method, operation }) {
       const { description, content } = resolve(specification, reference);
       const schema = (content?.["application/json"] ?? content?.["application/problem+json"])?.schema;
       const type = schema && element("span", { class: "type" }, typeOf(schema));
-      return element("li", {}, element("code", { class: "field" }, status), type, prose(description));
+      return element(
+        "li",
+        {},
+        element("code", { class: "field" }, status),
+        type,
+        prose(description),
+        examplesOf(content),
+      );
     });
     const inQuery = parameters.filter((parameter) => parameter.in === "query");
     return [
@@ -207,7 +228,7 @@ export async function referenceView(_query, signal) {
   );
   page.addEventListener("click", ({ target }) => {
     const section = target instanceof Element && target.closest("summary")?.closest("details");
-    if (section && !section.open) history.replaceState(history.state, "", `#${section.id}`);
+    if (section && section.id && !section.open) history.replaceState(history.state, "", `#${section.id}`);
   });
 
   /** @type {View["point"]} */
