@@ -1,7 +1,7 @@
 """Definitions, references and completion beside GNU Global. The two take turns, so they meet the same noise."""
 
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from client import Client
 from subject import Subject
@@ -19,14 +19,18 @@ def p99(times: list[float]) -> float:
     return statistics.quantiles(times, n=100, method="inclusive")[-1]
 
 
+def medians(pairs: list[tuple[float, float]]) -> tuple[float, float]:
+    return statistics.median(pair[0] for pair in pairs), statistics.median(pair[1] for pair in pairs)
+
+
 def compare_names(subject: Subject, endpoint: str, flag: str, names: list[str], label: str) -> Iterator[Row]:
     with subject.serving() as client:
         pairs = [(client.get(endpoint, name=name).milliseconds, subject.run("global", flag, name).milliseconds)
                  for name in names]
-    ours, theirs = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-    for summary, word in ((statistics.median, "median"), (p99, "p99")):
-        yield Row(subject.name, f"`{endpoint}` of {label}, each asked once, {word}", "ms", summary(ours),
-                  f"`global {flag}`", summary(theirs), subject.target(2))
+    tails = p99([pair[0] for pair in pairs]), p99([pair[1] for pair in pairs])
+    for (ours, theirs), word in ((medians(pairs), "median"), (tails, "p99")):
+        yield Row(subject.name, f"`{endpoint}` of {label}, each asked once, {word}", "ms", ours,
+                  f"`global {flag}`", theirs, subject.target(2))
 
 
 def compare_one(subject: Subject, client: Client, name: str, label: str, target: float, **more: str) -> Iterator[Row]:
@@ -60,15 +64,15 @@ def measure_completion(subject: Subject) -> Iterator[Row]:
     def middle(name: str) -> str:
         return name[len(name) // 4:][:len(name) // 2]
 
-    ways = [("a prefix, `match=prefix`", start, {"match": "prefix"}, 1),
-            ("a prefix, ranked with all else", start, {}, 1),
-            ("a substring", middle, {}, 0.1), ("a typo", mistype, {}, 0.1)]
+    ways: list[tuple[str, Callable[[str], str], dict[str, str], float]] = [
+        ("a prefix, `match=prefix`", start, {"match": "prefix"}, 1), ("a prefix, ranked with all else", start, {}, 1),
+        ("a substring", middle, {}, 0.1), ("a typo", mistype, {}, 0.1)]
     with subject.serving() as client:
         for label, typed, more, target in ways:
             pairs = [(client.get("symbols", q=typed(name), **more).milliseconds,
                       subject.run("global", "-c", start(name)).milliseconds)
                      for name in subject.used_names(COMPLETIONS) if len(name) >= 8]
-            ours, theirs = map(statistics.median, zip(*pairs))
+            ours, theirs = medians(pairs)
             yield Row(subject.name, f"`symbols` for {label}, each asked once, median", "ms", ours,
                       "`global -c`", theirs, subject.target(target))
 
@@ -77,9 +81,9 @@ def measure_latency_growth(small: Subject, large: Subject) -> Iterator[Row]:
     """Of names that both trees have, and that are rare even in the larger."""
     names = small.any_names(NAMES)
     with small.serving() as in_small, large.serving() as in_large:
-        pairs = [[client.get("references", name=name).milliseconds for client in (in_small, in_large)]
-                 for name in names]
+        pairs = [(in_small.get("references", name=name).milliseconds,
+                  in_large.get("references", name=name).milliseconds) for name in names]
         rare = [pair for name, pair in zip(names, pairs)
                 if 0 < in_large.json("references", name=name, limit=1)["total"]["lines"] <= RARE_LINES]
-    before, after = map(statistics.median, zip(*rare))
+    before, after = medians(rare)
     yield Row(large.name, "`references` of a rare name, each asked once, median", "ms", after, small.name, before, 0.5)

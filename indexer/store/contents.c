@@ -90,7 +90,8 @@ static bool match_earlier(Writer *writer)
         uint32_t number = receipt ? manifest_find(writer->manifest, path) : NO_DOCUMENT;
         has_same_paths &= receipt != NULL;
         if (number == NO_DOCUMENT) {
-            layout_expect(writer->layout, NULL, !receipt && candidate->listed ? MIN(candidate->listed->size, TEXT_MAX_BYTES) : 0);
+            layout_expect(writer->layout, NULL,
+                          !receipt && candidate->listed ? MIN(candidate->listed->size, TEXT_MAX_BYTES) : 0);
             continue;
         }
         const Document *earlier = candidate->earlier = &writer->manifest->documents[number];
@@ -281,8 +282,8 @@ Contents *contents_write(const ContentsRequest *request, GError **error)
     g_autoptr(Spill) spill = spill_new(request->scratch, error);
     g_auto(Writer) writer = {.request = *request};
     if (!spill ||
-        (request->memo &&
-         !(writer.manifest = manifest_load(store_database(store), store_project(store), request->memo->snapshot, error))) ||
+        (request->memo && !(writer.manifest = manifest_load(store_database(store), store_project(store),
+                                                            request->memo->snapshot, error))) ||
         !(writer.layout = layout_new(store, writer.manifest, error)))
         return NULL;
     writer.candidates = list_candidates(request->files, request->ledger);

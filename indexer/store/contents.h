@@ -1,4 +1,5 @@
-/* Gathers a snapshot's documents, making only those that differ from an earlier snapshot's, and indexes the new ones. */
+/* Gathers a snapshot's documents, making only those that differ from an earlier snapshot's, and indexes the new ones.
+ */
 #pragma once
 
 #include "common/manifest.h"

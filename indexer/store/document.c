@@ -37,8 +37,7 @@ static Digest key_of(const Document *document, const Receipt *receipt, Digest fa
     return digest_of(identity->data, identity->len);
 }
 
-static bool store_document(Store *store, const Document *document, const char *path, const Facts *facts,
-                           GError **error)
+static bool store_document(Store *store, const Document *document, const char *path, const Facts *facts, GError **error)
 {
     if (!store_claim(store, TABLE_DOCUMENTS, document->key))
         return true;
@@ -47,10 +46,9 @@ static bool store_document(Store *store, const Document *document, const char *p
     g_autoptr(GBytes) packed = facts->count.flags & FACTS_WHOLE ? facts_pack(facts) : facts_compress(facts);
     g_autoptr(GBytes) functions = compress_functions(facts);
     g_autoptr(GByteArray) row = g_byte_array_new();
-    copy_add_row(row,
-                 VALUES(value_int32(store_project(store)), value_digest(document->key), value_string(path),
-                        document->content == CONTENT_TEXT ? value_digest(document->text) : value_null(),
-                        value_blob(functions), value_blob(packed)));
+    copy_add_row(row, VALUES(value_int32(store_project(store)), value_digest(document->key), value_string(path),
+                             document->content == CONTENT_TEXT ? value_digest(document->text) : value_null(),
+                             value_blob(functions), value_blob(packed)));
     return store_add_rows(store, TABLE_DOCUMENTS, row, error);
 }
 

@@ -232,8 +232,9 @@ static GPtrArray *load_facts(const Ledger *ledger, const GArray *sources, GError
         }
     }
     g_autoptr(Rows) rows = NULL;
-    if (lacking > 0 && !(rows = store_query(ledger->store, &find_contributions,
-                                            VALUES(value_int32(store_project(ledger->store)), value_array(keys)), error)))
+    if (lacking > 0 &&
+        !(rows = store_query(ledger->store, &find_contributions,
+                             VALUES(value_int32(store_project(ledger->store)), value_array(keys)), error)))
         return NULL;
 
     g_autoptr(GPtrArray) loaded = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
