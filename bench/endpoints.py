@@ -40,7 +40,7 @@ class Draw:
 
     def diff(self) -> bytes:
         symbol = self.symbol()
-        old = (self.tree / symbol["file"]).read_bytes().split(b"\n")[symbol["line"] - 1]
+        old: bytes = (self.tree / symbol["file"]).read_bytes().split(b"\n")[symbol["line"] - 1]
         return "--- a/{file}\n+++ b/{file}\n@@ -{line} +{line} @@\n-".format(**symbol).encode() + old + b"\n+new\n"
 
     def arguments(self) -> dict[str, Callable[[], Arguments]]:
