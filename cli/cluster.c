@@ -15,7 +15,12 @@
 
 #define SOCKET_LOCK ".s.PGSQL.5432.lock"
 
-enum { POLL_INTERVAL = 5 * G_TIME_SPAN_MILLISECOND, START_TIMEOUT = 10 * G_TIME_SPAN_MINUTE, SYNC_THREADS = 64 };
+enum {
+    POLL_INTERVAL = 5 * G_TIME_SPAN_MILLISECOND,
+    START_TIMEOUT = 10 * G_TIME_SPAN_MINUTE,
+    STOP_TIMEOUT = 30 * G_TIME_SPAN_SECOND,
+    SYNC_THREADS = 64
+};
 
 struct Cluster {
     char *home, *data, *socket, *log; /* paths */
@@ -262,17 +267,20 @@ static bool ensure_running(Cluster *cluster, GCancellable *cancellable, GError *
     return true;
 }
 
+/* SIGINT is PostgreSQL's "fast" shutdown, which may never end if it comes during recovery from a crash. SIGQUIT ends it
+ * at once and loses nothing, but leaves recovery to the next start. */
 static void stop_server(const Cluster *cluster)
 {
-    bool is_told = false;
-    while (access(cluster->data, R_OK) == 0) {
+    gint64 deadline = PQping(cluster->connection) == PQPING_OK ? g_get_monotonic_time() + STOP_TIMEOUT : 0;
+    for (int sent = 0; access(cluster->data, R_OK) == 0;) {
         auto_close int data = lock_data(cluster);
         if (data >= 0)
             break;
-        pid_t pid = is_told ? 0 : server_pid(cluster);
+        int due = g_get_monotonic_time() < deadline ? SIGINT : SIGQUIT;
+        pid_t pid = sent == due ? 0 : server_pid(cluster);
         if (pid) {
-            kill(pid, SIGINT); /* its "fast" shutdown */
-            is_told = true;
+            kill(pid, due);
+            sent = due;
         }
         pause_briefly(NULL, NULL);
     }
