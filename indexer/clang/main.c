@@ -18,11 +18,17 @@
 typedef struct {
     Worker *worker;
     GOutputStream *output;
+    bool has_huge_pages;
 } Service;
 
 static bool answer(const Job *job, void *context)
 {
-    const Service *service = context;
+    Service *service = context;
+    /* It saves a twentieth of the time, but copies the code, which a short run would not earn back. */
+    if (!service->has_huge_pages && clock() > CLOCKS_PER_SEC) {
+        use_huge_pages_for(clang_getClangVersion);
+        service->has_huge_pages = true;
+    }
     g_auto(Outcome) outcome;
     worker_run(service->worker, job, &outcome);
     return outcome_send(service->output, &outcome);
@@ -33,7 +39,7 @@ static void *serve(void *scope)
     g_autoptr(Worker) worker = worker_new(scope);
     g_autoptr(GInputStream) input = g_unix_input_stream_new(WORKER_FD, false);
     g_autoptr(GOutputStream) output = g_unix_output_stream_new(WORKER_FD, false);
-    Service service = {worker, output};
+    Service service = {worker, .output = output};
     for (bool is_open = g_output_stream_write(output, "", 1, NULL, NULL) == 1; is_open;)
         is_open = job_receive(input, answer, &service);
     return NULL;
@@ -57,7 +63,6 @@ int main(int count, char **arguments)
     g_setenv("LIBCLANG_NOTHREADS", "1", true);
     g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", true);
 
-    use_huge_pages_for(clang_getClangVersion);
     Scope scope = {arguments[2], *arguments[3] ? arguments[3] : NULL, arguments + 5, arguments[1],
                    *arguments[4] ? arguments[4] : NULL};
     pthread_attr_t attributes;
