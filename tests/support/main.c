@@ -1,8 +1,12 @@
-/* Runs the registered tests: a Check suite for each file. */
+/* Runs the registered tests in lanes, each a process with a server and a directory of its own. */
 #include "common/files.h"
 #include "tests/support/service.h"
 
-enum { TIMEOUT_SECONDS = 180 };
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+enum { TIMEOUT_SECONDS = 180, MOST_LANES = 4 };
 
 typedef struct {
     const TTest *test;
@@ -32,7 +36,7 @@ static bool is_selected(const TTest *test, char **words)
     return !*words;
 }
 
-static void add_test(SRunner *runner, const TTest *test, int first, int end)
+static SRunner *runner_of(const TTest *test, int first, int end)
 {
     Suite *suite = suite_create(suite_of(test));
     TCase *test_case = tcase_create(suite_of(test));
@@ -40,17 +44,23 @@ static void add_test(SRunner *runner, const TTest *test, int first, int end)
     tcase_add_checked_fixture(test_case, NULL, release_kept);
     tcase_add_loop_test(test_case, test, first, end);
     suite_add_tcase(suite, test_case);
-    srunner_add_suite(runner, suite);
+    return srunner_create(suite);
 }
 
-static int passed, failed, shared_server_status;
+/* In memory that the lanes share. */
+static struct {
+    atomic_uint next;
+    atomic_int passed, failed;
+} *tally;
+
+static int shared_server_status;
 
 static void run_all(SRunner *runner)
 {
     srunner_run_all(runner, CK_SILENT);
     srunner_print(runner, srunner_ntests_failed(runner) ? CK_NORMAL : CK_SILENT);
-    failed += srunner_ntests_failed(runner);
-    passed += srunner_ntests_run(runner) - srunner_ntests_failed(runner);
+    tally->failed += srunner_ntests_failed(runner);
+    tally->passed += srunner_ntests_run(runner) - srunner_ntests_failed(runner);
     srunner_free(runner);
 }
 
@@ -68,33 +78,42 @@ START_TEST(every_json_answer_matches_the_specification)
 }
 END_TEST
 
-int main(int argc G_GNUC_UNUSED, char **argv)
+static void run_lane(char **words)
 {
     const char *directory = run_directory();
     g_unsetenv("REFDEX_DB");
     g_setenv("REFDEX_STATE", text_of("%s/default-state", directory), true);
-
-    SRunner *runner = srunner_create(NULL);
-    bool needs_server = false;
-    for (guint i = 0; registered && i < registered->len; i++) {
+    bool has_server = false;
+    for (guint i; (i = tally->next++) < registered->len;) {
         Registered entry = g_array_index(registered, Registered, i);
-        if (is_selected(entry.test, argv + 1)) {
-            add_test(runner, entry.test, entry.first, entry.end);
-            needs_server |= g_str_has_prefix(suite_of(entry.test), "service/");
+        if (!is_selected(entry.test, words))
+            continue;
+        if (!has_server && g_str_has_prefix(suite_of(entry.test), "service/")) {
+            shared_server_start();
+            has_server = true;
         }
+        run_all(runner_of(entry.test, entry.first, entry.end));
     }
-    if (needs_server)
-        shared_server_start();
-    run_all(runner);
-    if (needs_server) {
+    if (has_server) {
         shared_server_status = shared_server_stop();
-        runner = srunner_create(NULL);
-        add_test(runner, the_shared_server_ends_cleanly, 0, 1);
+        run_all(runner_of(the_shared_server_ends_cleanly, 0, 1));
         if (g_file_test(answers_path(), G_FILE_TEST_EXISTS))
-            add_test(runner, every_json_answer_matches_the_specification, 0, 1);
-        run_all(runner);
+            run_all(runner_of(every_json_answer_matches_the_specification, 0, 1));
     }
     remove_tree(directory);
-    printf("%d passed, %d failed\n", passed, failed);
-    return failed || !passed;
+}
+
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+    tally = mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    g_assert(tally != MAP_FAILED);
+    for (guint lane = 0; lane < MIN(g_get_num_processors(), MOST_LANES); lane++)
+        if (fork() == 0) {
+            run_lane(argv + 1);
+            return 0;
+        }
+    for (int status; wait(&status) > 0;)
+        tally->failed += status != 0;
+    printf("%d passed, %d failed\n", tally->passed, tally->failed);
+    return tally->failed || !tally->passed;
 }

@@ -1,5 +1,5 @@
 /*
- * For tests/service/: one real `refdex up` serves the whole run, and each test has a project of its own in it.
+ * For tests/service/: one real `refdex up` serves each lane of the run, and each test has a project of its own in it.
  *
  *     write_file("tree/a.c", "int x;\n");
  *     index_tree(NULL);
