@@ -104,7 +104,7 @@ bool endpoint_answer(const Endpoint *endpoint, Worker *worker, Request *request,
     }
     if (endpoint->select == select_changes)
         request->version = request->new;
-    if (endpoint->needs_no_database)
+    if (endpoint->serve && endpoint->needs_no_database)
         return endpoint->serve(NULL, reply, error);
 
     const Query *query = query_open(worker, request, error);

@@ -10,9 +10,9 @@
         for (uint32_t bisect_high = (count); bisect_low < bisect_high;) {                                              \
             uint32_t index = bisect_low + (bisect_high - bisect_low) / 2;                                              \
             if (is_before)                                                                                             \
-                bisect_low = index + 1;                                                                                \
+                bisect_low = (index) + 1;                                                                              \
             else                                                                                                       \
-                bisect_high = index;                                                                                   \
+                bisect_high = (index);                                                                                 \
         }                                                                                                              \
         bisect_low;                                                                                                    \
     })

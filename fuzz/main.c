@@ -1,7 +1,10 @@
 /* The entry points for libFuzzer, built once for each target. */
-#include "fuzz/targets.h"
+#include "api/support/unicode.h"
 
 #include <signal.h>
+#include <stdint.h>
+
+void FUZZ_TARGET(Span input);
 
 /* fuzz/run limits the processor time. libFuzzer takes SIGUSR1 as a request to end after the input at hand. */
 static void end_gracefully(int number G_GNUC_UNUSED)

@@ -79,8 +79,10 @@ static void check_command(const Command *command)
             require(!g_str_has_prefix(*argument, forbidden[i]));
         /* An option without its value would take the next word, and leave what follows to be read as an option. */
         require(**argument == '-' && strlen(*argument) > 2);
-        if (g_strv_contains(with_value, *argument))
-            require(*++argument && **argument != '@');
+        if (g_strv_contains(with_value, *argument)) {
+            argument++;
+            require(*argument && **argument != '@');
+        }
     }
 }
 
