@@ -6,13 +6,6 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-static char *unquoted(const char *value)
-{
-    size_t size = strlen(value);
-    bool is_quoted = size >= 2 && (*value == '"' || *value == '\'') && value[size - 1] == *value;
-    return is_quoted ? g_strndup(value + 1, size - 2) : g_strdup(value);
-}
-
 static bool read_lines(const char *path, GPtrArray *settings, GError **error)
 {
     g_autofree char *text = NULL;
@@ -24,7 +17,8 @@ static bool read_lines(const char *path, GPtrArray *settings, GError **error)
     const char *start = g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
     g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", start, G_REGEX_RAW, 0);
     g_autoptr(GRegex) shape =
-        g_regex_new("^(?:export\\s+)?(REFDEX_\\w+)\\s*=\\s*(.*)", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+        g_regex_new("^(?:export\\s+)?(REFDEX_\\w+)\\s*=\\s*+(?|\"(.*?)\"|'(.*?)'|(.*?))\\s*(?:(?<=\\s)#.*)?$",
+                    G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
     for (int i = 0; lines[i]; i++) {
         const char *line = g_strstrip(lines[i]);
         if (!*line || *line == '#')
@@ -32,9 +26,8 @@ static bool read_lines(const char *path, GPtrArray *settings, GError **error)
         g_autoptr(GMatchInfo) match = NULL;
         if (!g_regex_match(shape, line, 0, &match))
             return raise_error(error, ERROR_INVALID, "line %d of %s is not REFDEX_NAME=VALUE", i + 1, path);
-        g_autofree char *value = g_match_info_fetch(match, 2);
         g_ptr_array_add(settings, g_match_info_fetch(match, 1));
-        g_ptr_array_add(settings, unquoted(value));
+        g_ptr_array_add(settings, g_match_info_fetch(match, 2));
     }
     return true;
 }

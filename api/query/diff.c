@@ -30,12 +30,16 @@ static bool starts_with(Span text, const char *prefix)
     return text.size >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
 }
 
-/* Of a `--- ` or `+++ ` line. A tab comes before a time stamp. */
+/* Of a `--- ` or `+++ ` line. A tab comes before a time stamp, and after a name with a space. */
 static const char *read_path(DiffReader *reader)
 {
     char *path = arena_copy(reader->arena, reader->line.bytes + 4, reader->line.size - 4);
     next_line(reader);
-    path[strcspn(path, "\t")] = '\0';
+    char *tab = strchr(path, '\t');
+    if (tab)
+        *tab = '\0';
+    else
+        g_strchomp(path);
     return g_str_equal(path, "/dev/null") ? NULL : unquote_path(reader->arena, path);
 }
 

@@ -58,12 +58,20 @@ static bool find_changed_file(const Query *query, const FileDiff *diff, File *fi
                        hunk_at(diff, 0)->header, diff->old_path);
 }
 
+static Span without_trailing_space(Span text)
+{
+    while (text.size && g_ascii_isspace(text.bytes[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+/* Editors and mail programs change the space at the end of a diff's lines. */
 static bool is_same_line(Span indexed, Span quoted, uint32_t number)
 {
     size_t mark = number == 1 ? byte_order_mark_size(quoted.bytes, quoted.size) : 0;
-    while (indexed.size && indexed.bytes[indexed.size - 1] == '\r')
-        indexed.size--;
-    return indexed.size == quoted.size - mark && memcmp(indexed.bytes, quoted.bytes + mark, indexed.size) == 0;
+    indexed = without_trailing_space(indexed);
+    quoted = without_trailing_space((Span){quoted.bytes + mark, quoted.size - mark});
+    return indexed.size == quoted.size && memcmp(indexed.bytes, quoted.bytes, indexed.size) == 0;
 }
 
 /* `changes` has two flags for each line: whether something is added just before it, and whether it is removed. */

@@ -103,6 +103,7 @@ TEST(a_diff_touches_the_functions_whose_lines_it_changes)
                      "");
     ck_assert_str_eq(touched_by("--- a.cpp.orig\t1\r\n+++ new/a.cpp\t2\r\n@@ -4 +4 @@\r\n-void leaf() {}\r\n+\r\n"),
                      "leaf");
+    ck_assert_str_eq(touched_by("--- a/a.cpp \n+++ b/a.cpp \n@@ -4 +4 @@ \n-void leaf() {} \n+ \n"), "leaf");
     ck_assert_str_eq(touched_by("diff --git a/c.cpp b/d.cpp\nrename from c.cpp\nrename to d.cpp\n--- a/c.cpp\n"
                                 "+++ b/d.cpp\n@@ -2 +1,0 @@\n-void work(Job &j) { j.run(); }\n"
                                 "--- /dev/null\n+++ b/e.cpp\n@@ -0,0 +1 @@\n+void added() {}\n"),

@@ -28,6 +28,7 @@ static const struct {
     const char *diff, *summary;
 } diffs[] = {
     {"\n", ""},
+    {"--- a/x.c \n+++ b/x.c \t\n@@ -1 +1 @@ \n-a \n+b \n", "a/x.c b/x.c  1:-+;"},
     {"--- \"a\\a\\\\a\"\n+++ \"b\\\"\n@@ -1 +1 @@\n-a\n+b\n", "a\a\\a \"b\\\" 1:-+;"},
     {"diff --git a/x.c b/x.c\nindex 1..2\n--- a/x.c\n+++ b/x.c\n@@ -2,2 +2,2 @@ int f()\n a\n-b\n+c\n@@ -9 +8,0 "
      "@@\n-z\n",
