@@ -240,6 +240,18 @@ static void check_link(Check *check, const Trace *link)
     }
 }
 
+/* The only header with no guard that the root names is an imported one, which clang will not read again. */
+static void check_import(Check *check)
+{
+    const IncludeGraph *graph = check->plain.graph;
+    for (uint32_t i = graph->first[check->root->main_file]; i < graph->first[check->root->main_file + 1]; i++) {
+        Spot start = {graph->includes[i].target, 0};
+        if (!(trace_file(check->unit, start.file)->flags & FILE_GUARDED) &&
+            order_count_includes(&check->plain, start.file) > 1)
+            conflict(check, start, start, "a header with no guard is read twice");
+    }
+}
+
 typedef struct {
     Check *check;
     const Definition *definition;
@@ -346,6 +358,7 @@ uint32_t check_unit(const Trace *unit, const GArray *reliances, GArray *amendmen
         conflict(&check, (Spot){unit->main_file, 0}, (Spot){unit->main_file, 0}, "the unit itself is shared");
     for (const Trace *link = unit->base; link; link = link->base)
         check_link(&check, link);
+    check_import(&check);
     check_own_definitions(&check, shared_end);
     check_own_uses(&check, reliances, shared_end);
 

@@ -69,6 +69,16 @@ void order_enter(Order *order, uint32_t file)
     }
 }
 
+uint32_t order_count_includes(const Order *order, uint32_t file)
+{
+    const IncludeGraph *graph = order->graph;
+    uint32_t count = 0;
+    for (const Include *include = graph->includes; include < graph->includes + graph->first[graph->file_count];
+         include++)
+        count += include->target == file && order->entered[include->at.file];
+    return count;
+}
+
 uint64_t order_time(const Order *order, Spot at)
 {
     if (!order->entered[at.file])

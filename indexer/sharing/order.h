@@ -32,6 +32,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Order, order_release)
 
 /* Goes through the file and all that it includes, leaving out what was entered before. */
 void order_enter(Order *order, uint32_t file);
+/* How many lines of the files entered so far include that one. */
+uint32_t order_count_includes(const Order *order, uint32_t file);
 
 /* Grows as the preprocessor goes on. NEVER for a file that was not entered. */
 uint64_t order_time(const Order *order, Spot at);

@@ -138,6 +138,15 @@ GStrv prelude_init(Prelude *prelude, const Lead *lead, const FileSet *closure, R
     return g_strv_builder_end(arguments);
 }
 
+void prelude_import(Prelude *prelude, const char *include_line)
+{
+    char **texts[] = {&prelude->source, &prelude->key};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autofree char *before = *texts[i];
+        *texts[i] = g_strconcat(before, "#import", include_line + strlen("#include"), NULL);
+    }
+}
+
 void prelude_release(Prelude *prelude)
 {
     g_ptr_array_unref(prelude->options);

@@ -93,6 +93,18 @@ static const char *shared_units(void)
                " AND base IS NOT NULL AND NOT is_shared");
 }
 
+static void assert_sharing_changes_no_fact(int count)
+{
+    index_tree("--only-built", NULL);
+    ck_assert_str_eq(shared_units(), text_of("%d", count));
+    const char *facts = all_facts(), *documents = all_documents();
+    ck_assert_int_eq(refdex("drop", project(), NULL).status, 0);
+    index_tree("--only-built", "--no-sharing", NULL);
+    ck_assert_str_eq(shared_units(), "0");
+    ck_assert_str_eq(facts, all_facts());
+    ck_assert_str_eq(documents, all_documents());
+}
+
 TEST_EACH(sharing_headers_changes_no_fact, cases)
 {
     write_big_header();
@@ -108,15 +120,33 @@ TEST_EACH(sharing_headers_changes_no_fact, cases)
     }
     write_commands(commands[0], commands[1], commands[2], commands[3], commands[4],
                    text_of("c++ -std=c++17 '-DMODULE=\"odd\"' %s -c odd.cpp", cases[_i].odd_flags), NULL);
+    assert_sharing_changes_no_fact(cases[_i].shared_units);
+}
 
-    index_tree("--only-built", NULL);
-    ck_assert_str_eq(shared_units(), text_of("%d", cases[_i].shared_units));
-    const char *facts = all_facts(), *documents = all_documents();
-    ck_assert_int_eq(refdex("drop", project(), NULL).status, 0);
-    index_tree("--only-built", "--no-sharing", NULL);
-    ck_assert_str_eq(shared_units(), "0");
-    ck_assert_str_eq(facts, all_facts());
-    ck_assert_str_eq(documents, all_documents());
+static const struct {
+    const char *odd;
+    int shared_units;
+} configured[] = {
+    {"int odd = LEVEL;", SHARERS + 1},
+    {"#include \"again.h\"\nint odd = LEVEL;", SHARERS},
+    {"int x;\n#undef LEVEL\n#include \"config.h\"\nint odd = LEVEL;", SHARERS},
+};
+
+TEST_EACH(a_first_header_with_no_guard_is_shared_by_those_that_read_it_once, configured)
+{
+    write_big_header();
+    write_file("tree/config.h", "#define LEVEL 2\n#ifndef WIDE\n#define WIDE\n#endif\n");
+    write_file("tree/again.h", "#pragma once\n#undef LEVEL\n#include \"config.h\"\n");
+    write_file("tree/first.h", "#pragma once\n#ifdef WIDE\nlong wide;\n#else\nint narrow;\n#endif\n");
+    const char *commands[SHARERS + 1];
+    for (int i = 0; i <= SHARERS; i++) {
+        write_file(text_of("tree/%d.c", i),
+                   text_of("#include \"config.h\"\n#include \"big.h\"\n#include \"first.h\"\n%s\n",
+                           i == SHARERS ? configured[_i].odd : ""));
+        commands[i] = text_of("cc -c %d.c", i);
+    }
+    write_commands(commands[0], commands[1], commands[2], commands[3], commands[4], commands[5], NULL);
+    assert_sharing_changes_no_fact(configured[_i].shared_units);
 }
 
 TEST(a_header_in_a_batch_does_not_see_the_others)
