@@ -107,9 +107,10 @@ static void read_include(Reader *reader, CXCursor cursor)
         Lexer lexer = source_lexer(file->source, offset);
         lexer.at_line_start = true;
         lexer_next_code(&lexer);
-        bool is_plain = token_is(&lexer, lexer_next_code(&lexer), "include");
-        Token operand = lexer_next_code(&lexer);
-        if (is_plain && operand.type == TOKEN_STRING) {
+        Token directive = lexer_next_code(&lexer), operand = lexer_next_code(&lexer);
+        if (token_is(&lexer, directive, "import"))
+            include.flags |= INCLUDE_IMPORT;
+        if (token_is(&lexer, directive, "include") && operand.type == TOKEN_STRING) {
             include.name = trace_add_string(translation->trace, lexer.text + operand.offset + 1, operand.length - 2);
             include.flags = lexer.text[operand.offset] == '<' ? INCLUDE_ANGLED : 0;
         }

@@ -240,15 +240,33 @@ static void check_link(Check *check, const Trace *link)
     }
 }
 
-/* The only header with no guard that the root names is an imported one, which clang will not read again. */
-static void check_import(Check *check)
+/* Reading the header again after the layers would undo what they made of its macros. */
+static void check_macros_kept(Check *check, uint32_t header)
+{
+    for (guint i = 0; i < check->root->definitions->len; i++) {
+        const Definition *own = &g_array_index(check->root->definitions, Definition, i), *other;
+        if (own->at.file != header)
+            continue;
+        for (Matches m = trace_find(check->unit->base, definitions, own->name); (other = matches_next(&m));)
+            if (other->at.file != header && order_time(&check->shared, other->at) > order_time(&check->shared, own->at))
+                conflict(check, own->at, other->at, "a header with no guard replaces a macro");
+    }
+}
+
+/* The root names a header with no guard only if the unit starts with it. */
+static void check_first_header(Check *check)
 {
     const IncludeGraph *graph = check->plain.graph;
-    for (uint32_t i = graph->first[check->root->main_file]; i < graph->first[check->root->main_file + 1]; i++) {
+    uint32_t main_file = check->root->main_file;
+    for (uint32_t i = graph->first[main_file]; i < graph->first[main_file + 1]; i++) {
         Spot start = {graph->includes[i].target, 0};
-        if (!(trace_file(check->unit, start.file)->flags & FILE_GUARDED) &&
-            order_count_includes(&check->plain, start.file) > 1)
-            conflict(check, start, start, "a header with no guard is read twice");
+        if (trace_file(check->unit, start.file)->flags & FILE_GUARDED)
+            continue;
+        bool is_repeated = order_count_includes(&check->plain, start.file) > 1;
+        if (is_repeated == !!(graph->includes[i].flags & INCLUDE_IMPORT))
+            conflict(check, start, start, "a header with no guard is not read as often as planned");
+        else if (is_repeated)
+            check_macros_kept(check, start.file);
     }
 }
 
@@ -358,7 +376,7 @@ uint32_t check_unit(const Trace *unit, const GArray *reliances, GArray *amendmen
         conflict(&check, (Spot){unit->main_file, 0}, (Spot){unit->main_file, 0}, "the unit itself is shared");
     for (const Trace *link = unit->base; link; link = link->base)
         check_link(&check, link);
-    check_import(&check);
+    check_first_header(&check);
     check_own_definitions(&check, shared_end);
     check_own_uses(&check, reliances, shared_end);
 

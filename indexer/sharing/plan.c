@@ -218,17 +218,18 @@ static Sharer *sharer_new(const Planner *planner, Member *member, GHashTable *of
     return sharer;
 }
 
-/* An autoconf `config.h` has no guard, yet all else depends on it. If the sharer starts with such a header and reads it
- * only there, its layers can start with it too: clang passes over the #include of a file that was imported. */
-static void import_first_header(const Planner *planner, const Sharer *sharer, Prelude *prelude)
+/* An autoconf `config.h` has no guard, yet all else depends on it, so the layers of a sharer that starts with such a
+ * header start with it too. Clang passes over the #include of a file that was imported, so it is imported for those
+ * that read it only there. */
+static void add_first_header(const Planner *planner, const Sharer *sharer, Prelude *prelude)
 {
     uint32_t first = sharer->starts->len ? g_array_index(sharer->starts, uint32_t, 0) : COMMAND_LINE;
     if (first == COMMAND_LINE || trace_file(planner->survey, first)->flags & (FILE_GUARDED | FILE_SOURCE))
         return;
     g_auto(Order) order;
     replay(&order, planner, sharer->starts);
-    if (order_count_includes(&order, first) == 0)
-        prelude_import(prelude, sharer->member->lead.includes->pdata[0]);
+    prelude_add_header(prelude, order_count_includes(&order, first) ? "#include" : "#import",
+                       sharer->member->lead.includes->pdata[0]);
 }
 
 typedef struct {
@@ -259,7 +260,7 @@ void plan_group(Group *group, const Trace *survey, GHashTable *offsets)
         g_ptr_array_add(sharers, sharer);
         Prelude prelude;
         member->layer_arguments = prelude_init(&prelude, &member->lead, &sharer->closure, readers);
-        import_first_header(&planner, sharer, &prelude);
+        add_first_header(&planner, sharer, &prelude);
         Kin *kin = g_hash_table_lookup(kin_by_key, prelude.key);
         if (kin) {
             prelude_release(&prelude);

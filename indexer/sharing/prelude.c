@@ -138,12 +138,12 @@ GStrv prelude_init(Prelude *prelude, const Lead *lead, const FileSet *closure, R
     return g_strv_builder_end(arguments);
 }
 
-void prelude_import(Prelude *prelude, const char *include_line)
+void prelude_add_header(Prelude *prelude, const char *directive, const char *include_line)
 {
     char **texts[] = {&prelude->source, &prelude->key};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_autofree char *before = *texts[i];
-        *texts[i] = g_strconcat(before, "#import", include_line + strlen("#include"), NULL);
+        *texts[i] = g_strconcat(before, directive, include_line + strlen("#include"), NULL);
     }
 }
 

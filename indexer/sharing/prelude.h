@@ -25,8 +25,8 @@ typedef struct {
 
 /* Returns the arguments with which the unit is parsed on a layer. */
 GStrv prelude_init(Prelude *prelude, const Lead *lead, const FileSet *closure, Readers *readers);
-/* Ends it with the header of that line, as an #import. */
-void prelude_import(Prelude *prelude, const char *include_line);
+/* Ends it with the header of that line, by that directive. */
+void prelude_add_header(Prelude *prelude, const char *directive, const char *include_line);
 void prelude_release(Prelude *prelude);
 
 GStrv prelude_layer_arguments(const Prelude *prelude, bool is_root);

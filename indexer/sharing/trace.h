@@ -33,6 +33,7 @@ typedef enum {
     INCLUDE_ANGLED = 1 << 0,
     INCLUDE_BRACED = 1 << 1,  /* it stands inside braces */
     INCLUDE_SPECIAL = 1 << 2, /* #include_next or a macro: the name alone does not repeat it */
+    INCLUDE_IMPORT = 1 << 3,
 } IncludeFlag;
 
 /* An #include that was carried out and found its file, even if a guard then kept the file out. */

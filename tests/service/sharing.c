@@ -124,25 +124,29 @@ TEST_EACH(sharing_headers_changes_no_fact, cases)
 }
 
 static const struct {
-    const char *odd;
+    const char *all, *odd; /* what they have after the headers */
     int shared_units;
 } configured[] = {
-    {"int odd = LEVEL;", SHARERS + 1},
-    {"#include \"again.h\"\nint odd = LEVEL;", SHARERS},
-    {"int x;\n#undef LEVEL\n#include \"config.h\"\nint odd = LEVEL;", SHARERS},
+    {"", "int odd = LEVEL;", SHARERS + 1},
+    {"", "#include \"again.h\"\nint odd = LEVEL;", SHARERS},
+    {"#include \"also.h\"", "int odd = LEVEL;", SHARERS + 1},
+    {"#include \"also.h\"\n#include \"other.h\"\n#if LEVEL == 3\nint three;\n#endif", "", 0},
+    {"", "int x;\n#undef LEVEL\n#include \"config.h\"\nint odd = LEVEL;", SHARERS},
 };
 
-TEST_EACH(a_first_header_with_no_guard_is_shared_by_those_that_read_it_once, configured)
+TEST_EACH(a_first_header_with_no_guard_is_shared_where_that_changes_nothing, configured)
 {
     write_big_header();
     write_file("tree/config.h", "#define LEVEL 2\n#ifndef WIDE\n#define WIDE\n#endif\n");
+    write_file("tree/also.h", "#pragma once\n#include \"config.h\"\n");
+    write_file("tree/other.h", "#pragma once\n#undef LEVEL\n#define LEVEL 3\n");
     write_file("tree/again.h", "#pragma once\n#undef LEVEL\n#include \"config.h\"\n");
     write_file("tree/first.h", "#pragma once\n#ifdef WIDE\nlong wide;\n#else\nint narrow;\n#endif\n");
     const char *commands[SHARERS + 1];
     for (int i = 0; i <= SHARERS; i++) {
         write_file(text_of("tree/%d.c", i),
-                   text_of("#include \"config.h\"\n#include \"big.h\"\n#include \"first.h\"\n%s\n",
-                           i == SHARERS ? configured[_i].odd : ""));
+                   text_of("#include \"config.h\"\n#include \"big.h\"\n#include \"first.h\"\n%s\n%s\n",
+                           configured[_i].all, i == SHARERS ? configured[_i].odd : ""));
         commands[i] = text_of("cc -c %d.c", i);
     }
     write_commands(commands[0], commands[1], commands[2], commands[3], commands[4], commands[5], NULL);
