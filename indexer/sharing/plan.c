@@ -218,17 +218,31 @@ static Sharer *sharer_new(const Planner *planner, Member *member, GHashTable *of
     return sharer;
 }
 
-/* An autoconf `config.h` has no guard, yet all else depends on it, so the layers of a sharer that starts with such a
- * header start with it too. Clang passes over the #include of a file that was imported, so it is imported for those
- * that read it only there. */
+static uint32_t first_file(const Sharer *sharer)
+{
+    return sharer->starts->len ? g_array_index(sharer->starts, uint32_t, 0) : COMMAND_LINE;
+}
+
+/* The header with no guard that most sharers start with, like autoconf's config.h; else COMMAND_LINE. */
+static uint32_t find_first_header(const Planner *planner, const GPtrArray *sharers)
+{
+    g_autofree guint *counts = g_new0(guint, planner->graph.file_count);
+    for (guint i = 0; i < sharers->len; i++) {
+        uint32_t first = first_file(sharers->pdata[i]);
+        if (++counts[first] > sharers->len / 2 &&
+            !(trace_file(planner->survey, first)->flags & (FILE_GUARDED | FILE_SOURCE)))
+            return first;
+    }
+    return COMMAND_LINE;
+}
+
+/* All else depends on that header, so the layers start with it too. Clang passes over the #include of a file that was
+ * imported, so it is imported for those that read it only there. */
 static void add_first_header(const Planner *planner, const Sharer *sharer, Prelude *prelude)
 {
-    uint32_t first = sharer->starts->len ? g_array_index(sharer->starts, uint32_t, 0) : COMMAND_LINE;
-    if (first == COMMAND_LINE || trace_file(planner->survey, first)->flags & (FILE_GUARDED | FILE_SOURCE))
-        return;
     g_auto(Order) order;
     replay(&order, planner, sharer->starts);
-    prelude_add_header(prelude, order_count_includes(&order, first) ? "#include" : "#import",
+    prelude_add_header(prelude, order_count_includes(&order, first_file(sharer)) ? "#include" : "#import",
                        sharer->member->lead.includes->pdata[0]);
 }
 
@@ -254,13 +268,16 @@ void plan_group(Group *group, const Trace *survey, GHashTable *offsets)
     g_autoptr(GPtrArray) kins = g_ptr_array_new_with_free_func(kin_free);
     g_autoptr(GHashTable) kin_by_key = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (guint i = 0; i < group->members->len; i++) {
-        Member *member = group->members->pdata[i];
-        Sharer *sharer = sharer_new(&planner, member, offsets, readers);
-        g_ptr_array_add(sharers, sharer);
+    for (guint i = 0; i < group->members->len; i++)
+        g_ptr_array_add(sharers, sharer_new(&planner, group->members->pdata[i], offsets, readers));
+    uint32_t first_header = find_first_header(&planner, sharers);
+    for (guint i = 0; i < sharers->len; i++) {
+        Sharer *sharer = sharers->pdata[i];
+        Member *member = sharer->member;
         Prelude prelude;
         member->layer_arguments = prelude_init(&prelude, &member->lead, &sharer->closure, readers);
-        add_first_header(&planner, sharer, &prelude);
+        if (first_header != COMMAND_LINE && first_file(sharer) == first_header)
+            add_first_header(&planner, sharer, &prelude);
         Kin *kin = g_hash_table_lookup(kin_by_key, prelude.key);
         if (kin) {
             prelude_release(&prelude);
