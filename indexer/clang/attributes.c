@@ -32,7 +32,8 @@ static char *attribute_name(Place place)
     return g_strndup(start, end - start);
 }
 
-/* The identifiers, and the contents of strings, in the parentheses after a name such as `gnu::cleanup`. */
+/* The identifiers, and the contents of strings, in the parentheses after a name such as `gnu::cleanup`. A member, as in
+ * `queue->lock`, is left out: no scope says which it is. */
 static GArray *argument_words(Lexer *lexer)
 {
     GArray *words = g_array_new(false, false, sizeof(Token));
@@ -42,11 +43,13 @@ static GArray *argument_words(Lexer *lexer)
         token = lexer_next_code(lexer);
     }
     for (int depth = token_is(lexer, token, "("), count = 0; depth > 0 && count < MAX_ARGUMENT_TOKENS; count++) {
+        const char *before = lexer->text + token.offset + token.length - 1;
+        bool is_member = *before == '.' || (*before == '>' && before[-1] == '-');
         token = lexer_next_code(lexer);
         depth += token_is(lexer, token, "(") - token_is(lexer, token, ")");
         if (token.type == TOKEN_STRING && token.length > 2)
             token = (Token){TOKEN_IDENTIFIER, token.offset + 1, token.length - 2};
-        if (token.type == TOKEN_IDENTIFIER)
+        if (token.type == TOKEN_IDENTIFIER && !is_member)
             g_array_append_val(words, token);
     }
     return words;
