@@ -203,6 +203,14 @@ SELECT p.id AS project, p.name AS project_name, v.name AS version, v.snapshot,
            AS preference
 FROM refdex.projects p JOIN refdex.versions v ON v.project = p.id;
 
+-- Those with preference 1. Every request reads this, so it goes by an index, however many versions there are.
+CREATE INDEX versions_by_preference ON refdex.versions (project, is_default DESC, (name <> 'current'), created);
+CREATE VIEW refdex.defaults AS
+SELECT p.id AS project, p.name AS project_name, v.name AS version, v.snapshot
+FROM refdex.projects p,
+     LATERAL (SELECT name, snapshot FROM refdex.versions WHERE project = p.id
+              ORDER BY is_default DESC, name <> 'current', created LIMIT 1) v;
+
 -- The units of each snapshot, without the shared headers that they stand on. Here and below, LIMIT 1 makes a join go
 -- by key even while the planner has no statistics on what a run has just loaded.
 CREATE VIEW refdex.snapshot_units AS

@@ -7,8 +7,9 @@
 
 /* For each project, the version asked for or else its default; and whether it is the one asked for. */
 #define PUBLISHED                                                                                                      \
-    "SELECT project, snapshot, project_name, version, $1::bytea IS NULL OR convert_to(version, 'UTF8') = $1::bytea"    \
-    " FROM refdex.published WHERE preference = 1 OR convert_to(version, 'UTF8') = $1::bytea"
+    "SELECT d.project, coalesce(a.snapshot, d.snapshot), d.project_name, coalesce(a.name, d.version),"                 \
+    " $1::text IS NULL OR a.name IS NOT NULL FROM refdex.defaults d LEFT JOIN LATERAL"                                 \
+    " (SELECT name, snapshot FROM refdex.versions WHERE project = d.project AND name = $1::text LIMIT 1) a ON true"
 
 /* The caller is checked by the statement that finds the snapshots, so a revocation holds at once and costs no trip. */
 static const Statement published_snapshots = {"api_published_snapshots", PUBLISHED};
@@ -113,7 +114,8 @@ static bool add_published(Worker *worker, const Request *request, GHashTable *by
         if (problem)
             return raise_schema_problem(problem, error);
     }
-    Rows *rows = read_published(worker->database, caller, request->version, error);
+    g_autofree char *version = request->version ? g_utf8_make_valid(request->version, -1) : NULL;
+    Rows *rows = read_published(worker->database, caller, version, error);
     worker->has_schema = arena_own(worker->arena, rows, (GDestroyNotify)rows_free) != NULL;
     if (!rows)
         return false;
