@@ -64,15 +64,20 @@ static Symbol *find_member(Translation *translation, CXCursor record, const char
 }
 
 /* Sets *count to the number of different symbols, up to 2. */
-static Symbol *find_in_scope(Translation *translation, uint64_t scope, const char *name, uint32_t kinds, int *count)
+static Symbol *find_in_scope(Translation *translation, uint64_t scope, const PendingName *pending, int *count)
 {
+    const char *name = pending->name;
     Symbol *found = NULL;
     const Definition *definition;
     *count = 0;
     for (Matches m = trace_find(translation->trace, definitions, declaration_name(name, strlen(name)));
          (definition = matches_next(&m));) {
         bool is_in_scope = definition->parent == scope || (definition->kind == KIND_ENUMERATOR && scope == 0);
-        if (definition->type != DEFINES_DECLARATION || !is_in_scope || !kind_is(definition->kind, kinds))
+        /* A header's object is not one that some source declares later. An alias may come before its function. */
+        bool is_foreign = pending->roles == ROLE_REFERENCE && !pending->place.file->is_source &&
+                          trace_file(translation->trace, definition->at.file)->flags & FILE_SOURCE;
+        if (definition->type != DEFINES_DECLARATION || !is_in_scope || is_foreign ||
+            !kind_is(definition->kind, pending->kinds))
             continue;
         Symbol *symbol = symbol_of_definition(translation, m.trace, definition);
         *count = MIN(*count + (symbol != found), 2);
@@ -92,7 +97,7 @@ static Symbol *look_up(Translation *translation, const PendingName *pending)
         int count = found != NULL;
         const Symbol *namespace = scope.kind == CXCursor_Namespace ? symbol_of(translation, scope) : NULL;
         if (is_global || namespace)
-            found = find_in_scope(translation, namespace ? namespace->description.id : 0, name, pending->kinds, &count);
+            found = find_in_scope(translation, namespace ? namespace->description.id : 0, pending, &count);
         if (count > 0 || is_global)
             return count == 1 ? found : NULL;
     }
