@@ -4,7 +4,7 @@
   googletest   small C++ with heavy macros
   llvm         LLVM 22's headers and examples; most headers are reached by no compile command
   gdb          GDB 13, mid-size C++
-  openvswitch  Open vSwitch 3.1, mid-size C, to which nothing was tuned
+  openvswitch  Open vSwitch 3.1, mid-size C that is configured by autoconf
   linux-net    the net/ units of Linux 6.1 defconfig and only the headers that they read
   linux        all of Linux 6.1, with commands for defconfig; a few generated headers are missing
 """
