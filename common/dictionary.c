@@ -59,11 +59,6 @@ Dictionary *dictionary_load(Database *database, int32_t project, int64_t segment
     return dictionary_decode(rows_string(rows, 0, 0), rows_size(rows, 0, 0), error);
 }
 
-Dictionary *dictionary_ref(Dictionary *dictionary)
-{
-    return g_atomic_rc_box_acquire(dictionary);
-}
-
 static void dictionary_clear(void *dictionary)
 {
     g_bytes_unref(((Dictionary *)dictionary)->storage);

@@ -53,7 +53,6 @@ Dictionary *dictionary_decode(const void *frame, size_t size, GError **error);
 /* ERROR_GONE if there is no such segment. */
 Dictionary *dictionary_load(Database *database, int32_t project, int64_t segment, DictionaryClass class,
                             GError **error);
-Dictionary *dictionary_ref(Dictionary *dictionary);
 void dictionary_unref(Dictionary *dictionary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dictionary, dictionary_unref)
 

@@ -257,14 +257,6 @@ void exchange_finish(Exchange *exchange)
     FCGX_FClose(exchange->fastcgi->out);
 }
 
-void exchange_redirect(Exchange *exchange, const char *url)
-{
-    exchange_restart(exchange);
-    exchange->status = 302;
-    exchange_add_header(exchange, "Location", url);
-    exchange_finish(exchange);
-}
-
 /* nginx may take a closed connection for the end of the answer. It takes a malformed record for a failure, and then
  * leaves the client's last chunk unsent. */
 static void break_off(Exchange *exchange)

@@ -57,7 +57,6 @@ void exchange_restart(Exchange *exchange);
 
 /* Each of these ends the exchange. This one sends `status` and the reply, which needs no type if it is empty. */
 void exchange_finish(Exchange *exchange);
-void exchange_redirect(Exchange *exchange, const char *url);
 /* A failure is problem+json, or breaks off an answer that has started. */
 void exchange_fail(Exchange *exchange, int status, const char *detail);
 void exchange_fail_with(Exchange *exchange, const GError *error);

@@ -144,8 +144,10 @@ static const Statement fetch_parts = {
     "FROM unnest($1::integer[], $2::uuid[], $3::integer[]) WITH ORDINALITY AS w (project, key, part, place) "
     "ORDER BY w.place"};
 
-static bool read_parts(Database *database, Part *parts, size_t count, GError **error)
+static bool read_parts(void *all, size_t first, size_t end, Database *database, GError **error)
 {
+    Part *parts = (Part *)all + first;
+    size_t count = end - first;
     g_autoptr(GByteArray) projects = array_new(ELEMENT_INT32);
     g_autoptr(GByteArray) keys = array_new(ELEMENT_UUID);
     g_autoptr(GByteArray) numbers = array_new(ELEMENT_INT32);
@@ -165,11 +167,6 @@ static bool read_parts(Database *database, Part *parts, size_t count, GError **e
             return raise_damaged(error);
     }
     return rows != NULL;
-}
-
-static bool read_task(void *parts, size_t first, size_t end, Database *database, GError **error)
-{
-    return read_parts(database, (Part *)parts + first, end - first, error);
 }
 
 static void attach(Part part, const void *value)
@@ -203,7 +200,7 @@ bool excerpts_fetch(Database *database, Cache *cache, Arena *arena, Excerpt *con
             if (excerpt->pieces[chunk].is_wanted && !excerpt->pieces[chunk].passage)
                 find_part(cache, arena, (Part){excerpt, .number = (int32_t)chunk}, missing);
     }
-    bool is_read = helpers_divide(read_task, missing->data, missing->len, PARTS_A_TASK, database, error);
+    bool is_read = helpers_divide(read_parts, missing->data, missing->len, PARTS_A_TASK, database, error);
     for (guint i = 0; i < missing->len; i++) {
         Part part = g_array_index(missing, Part, i);
         GDestroyNotify destroy = part.number >= 0 ? g_free : free_unpacked;
